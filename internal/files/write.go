@@ -1,0 +1,64 @@
+// Package files owns how Crosswright touches files: it writes by rename, reads
+// text as people save it, and notices change without reading.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteFrom gives fill a file beside path, and renames it to path only if fill
+// succeeds. It makes the folder. The file's name is fixed, so that one left by
+// a killed run is reused rather than piled up; callers that can race hold a lock.
+func WriteFrom(path string, mode fs.FileMode, fill func(*os.File) error) error {
+	dir, name := filepath.Split(path)
+	if err := os.MkdirAll(filepath.Clean(dir), 0o777); err != nil {
+		return err
+	}
+	partial := filepath.Join(dir, "."+name+".partial")
+	_ = os.Remove(partial) // if it stays, the next line reports it
+	file, err := os.OpenFile(partial, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(fill(file), file.Close()); err == nil {
+		err = os.Rename(partial, path)
+	}
+	if err != nil {
+		_ = os.Remove(partial)
+	}
+	return err
+}
+
+// Write replaces the file by rename. One that already holds data is left
+// alone, so that its time stamp starts no rebuild.
+func Write(path string, data []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	return WriteFrom(path, 0o666, func(file *os.File) error {
+		_, err := file.Write(data)
+		return err
+	})
+}
+
+// Copy replaces to, by rename, with the content and permissions of from.
+func Copy(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	return WriteFrom(to, info.Mode().Perm()|0o200, func(file *os.File) error {
+		_, err := io.Copy(file, source)
+		return err
+	})
+}

@@ -1,0 +1,95 @@
+// Package host describes the machine that Crosswright runs on as a value, so
+// that a test can describe another. It starts no process.
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Host is a machine and the environment that a run sees on it.
+type Host struct {
+	OS   string   // "linux", "windows" or "macos"
+	Arch string   // "x64", "arm64", "x86", "armv7" or "riscv64"
+	Env  []string // NAME=value; the last of a name wins
+	Root string   // stands before the usual places, such as /usr/local; empty on a real machine
+}
+
+// Current is this machine with the given environment.
+func Current(env []string) Host {
+	h := Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Env: env}
+	if h.OS == "darwin" {
+		h.OS = "macos"
+	}
+	if arch, ok := map[string]string{"amd64": "x64", "386": "x86", "arm": "armv7"}[h.Arch]; ok {
+		h.Arch = arch
+	}
+	return h
+}
+
+// Platform is the name of the platform that the host builds for by default.
+func (h Host) Platform() string { return h.OS + "-" + h.Arch }
+
+// Getenv returns a variable's value, or "" when it is not set.
+func (h Host) Getenv(name string) string {
+	for _, entry := range slices.Backward(h.Env) {
+		if key, value, _ := strings.Cut(entry, "="); h.sameName(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// With returns the host with NAME=value entries added to its environment.
+func (h Host) With(entries ...string) Host {
+	h.Env = slices.Concat(h.Env, entries)
+	return h
+}
+
+// Without returns the host with the named variables unset.
+func (h Host) Without(names ...string) Host {
+	h.Env = slices.DeleteFunc(slices.Clone(h.Env), func(entry string) bool {
+		key, _, _ := strings.Cut(entry, "=")
+		return slices.ContainsFunc(names, func(name string) bool { return h.sameName(key, name) })
+	})
+	return h
+}
+
+// LookPath finds a program on the host's PATH, and returns "" when there is
+// none. A name that holds a separator is only checked.
+func (h Host) LookPath(name string) string {
+	if filepath.Base(name) != name {
+		return h.program(name)
+	}
+	for _, dir := range filepath.SplitList(h.Getenv("PATH")) {
+		// A relative entry would let the project's own files pose as tools.
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if found := h.program(filepath.Join(dir, name)); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+func (h Host) program(path string) string {
+	suffixes := []string{""}
+	if h.OS == "windows" && !slices.Contains([]string{".exe", ".bat", ".cmd"}, strings.ToLower(filepath.Ext(path))) {
+		suffixes = []string{".exe", ".bat", ".cmd"}
+	}
+	for _, suffix := range suffixes {
+		info, err := os.Stat(path + suffix)
+		if err == nil && info.Mode().IsRegular() && (h.OS == "windows" || info.Mode()&0o111 != 0) {
+			return path + suffix
+		}
+	}
+	return ""
+}
+
+func (h Host) sameName(a, b string) bool {
+	return a == b || h.OS == "windows" && strings.EqualFold(a, b)
+}

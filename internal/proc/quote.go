@@ -1,0 +1,68 @@
+package proc
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Paste writes the command as a line for the usual shell of hostOS: PowerShell
+// on Windows, sh elsewhere.
+func (c Command) Paste(hostOS string) string {
+	var line strings.Builder
+	windows := hostOS == "windows"
+	if c.Dir != "" {
+		separator := " && "
+		if windows {
+			separator = "; "
+		}
+		line.WriteString("cd " + Quote(hostOS, c.Dir) + separator)
+	}
+	for _, entry := range c.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		if windows {
+			line.WriteString("$env:" + name + "=" + powerShellString(value) + "; ")
+		} else {
+			line.WriteString(name + "=" + Quote(hostOS, value) + " ")
+		}
+	}
+	command := Quote(hostOS, c.Argv...)
+	if windows && strings.HasPrefix(command, "'") {
+		line.WriteString("& ")
+	}
+	return line.String() + command
+}
+
+// Quote joins words so that the usual shell of hostOS reads them back unchanged.
+func Quote(hostOS string, words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case isPlain(hostOS, word):
+			quoted[i] = word
+		case hostOS == "windows":
+			quoted[i] = powerShellString(word)
+		default:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func isPlain(hostOS, word string) bool {
+	safe := "_-+=/.:,@%"
+	if hostOS == "windows" {
+		safe = `_-+=/.:\`
+		// PowerShell splits an unquoted -name.suffix or -name:value in two.
+		if strings.HasPrefix(word, "-") {
+			safe = `_-+=/\`
+		}
+	}
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(safe, r)
+	})
+}
+
+// PowerShell takes typographic single quotes for plain ones.
+func powerShellString(text string) string {
+	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(text) + "'"
+}
