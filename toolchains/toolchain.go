@@ -1,0 +1,76 @@
+package toolchains
+
+// Toolchain is a checked set of tools and SDKs. It survives a round trip
+// through JSON, and holds for the same Request until a path in Watch or a
+// variable in WatchEnv changes.
+type Toolchain struct {
+	Platform string   `json:"platform"`
+	Backends []string `json:"backends,omitempty"` // those really present
+	Dropped  []string `json:"dropped,omitempty"`  // those that FallbackToCPU left out; Warnings says why
+
+	Generator         string `json:"generator,omitempty"`          // -G; empty when any will do
+	GeneratorPlatform string `json:"generator_platform,omitempty"` // -A
+	GeneratorToolset  string `json:"generator_toolset,omitempty"`  // -T
+	// Defines go to CMake after the user's, and win: where both name a variable,
+	// this is the user's value merged with ours or resolved (as "native" is).
+	Defines map[string]string `json:"defines,omitempty"`
+	Env     []string          `json:"env,omitempty"` // NAME=value, for configuring and building
+
+	Dir   string            `json:"dir,omitempty"`
+	Files map[string]string `json:"files,omitempty"` // content by path under Dir; see Write
+	Links map[string]string `json:"links,omitempty"` // target by path under Dir; see Write
+
+	// Emulator goes before a built program's argv. It is empty when programs run
+	// as they are, and when they cannot run here, which CannotRun then explains.
+	Emulator     []string `json:"emulator,omitempty"`
+	CannotRun    string   `json:"cannot_run,omitempty"`
+	CannotRunFix string   `json:"cannot_run_fix,omitempty"`
+	RunEnv       []string `json:"run_env,omitempty"`       // NAME=value; RunEnvironment adds the library path
+	LibraryDirs  []string `json:"library_dirs,omitempty"`  // shared libraries of the compiler and the SDKs
+	RuntimeFiles []string `json:"runtime_files,omitempty"` // must lie beside built programs, and in packages
+	// DriverStubDir holds a libcuda.so.1 that lets a program start with no
+	// driver. It would hide a real one, so use it only when there is no GPU.
+	DriverStubDir string `json:"driver_stub_dir,omitempty"`
+
+	Tools        []Tool            `json:"tools,omitempty"`
+	Placeholders map[string]string `json:"placeholders,omitempty"` // "cuda_home", "cudnn_home", "dml_path", "xnnpack_home"
+	Needs        []Need            `json:"needs,omitempty"`
+	Notes        []string          `json:"notes,omitempty"`
+	Warnings     []string          `json:"warnings,omitempty"`
+
+	Expected []Expectation `json:"expected,omitempty"` // see Confirm
+	Watch    []string      `json:"watch,omitempty"`    // absent paths too: their arrival is a change
+	WatchEnv []string      `json:"watch_env,omitempty"`
+}
+
+// Tool is a program or an SDK that was chosen.
+type Tool struct {
+	Name    string `json:"name"` // as Request.Requires spells it, where that has it
+	Kind    string `json:"kind"` // "compiler", "emulator" or "sdk"
+	Version string `json:"version,omitempty"`
+	Path    string `json:"path"`
+	Why     string `json:"why"` // such as "from CUDA_HOME"
+}
+
+// Need is something that the built code needs on the machine that runs it.
+type Need struct {
+	Name  string `json:"name"`  // "cuda", "cuda-architectures", "gpus", "nvidia-driver", "cudnn" or "directml"
+	Value string `json:"value"` // such as ">= 525.60.13"
+}
+
+// Expectation is a file of a checked SDK, which the project must not swap for
+// another of the same kind.
+type Expectation struct {
+	SDK  string `json:"sdk"`
+	Path string `json:"path"`
+}
+
+// Tool looks a chosen tool up by its name.
+func (t Toolchain) Tool(name string) (Tool, bool) {
+	for _, tool := range t.Tools {
+		if tool.Name == name {
+			return tool, true
+		}
+	}
+	return Tool{}, false
+}
