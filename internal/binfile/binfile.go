@@ -1,0 +1,186 @@
+// Package binfile owns the facts of ELF, PE and Mach-O files, read as a loader
+// reads them: from headers and dynamic tables, which survive stripping. It
+// passes no verdict on them.
+package binfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"os"
+)
+
+// Format is a container format of machine code.
+type Format string
+
+// The formats that Read knows.
+const (
+	ELF   Format = "ELF"
+	PE    Format = "PE"
+	MachO Format = "Mach-O"
+)
+
+// Kind is what a file is for.
+type Kind string
+
+// The kinds of file.
+const (
+	Shared     Kind = "shared"     // a library or plug-in
+	Executable Kind = "executable" // position-independent ones too
+	Object     Kind = "object"
+	Other      Kind = "other" // never loaded: split debug symbols, a core dump, a driver
+)
+
+// ErrNotBinary is returned for a file in none of the formats.
+var ErrNotBinary = errors.New("not an ELF, PE or Mach-O file")
+
+// File holds the facts of one file. Those that its format lacks are zero.
+type File struct {
+	Format    Format
+	Kind      Kind
+	Arch      string // as package platform names it, else a name such as "ppc64le"
+	Bits      int    // 32 or 64
+	BigEndian bool
+
+	SOName      string   // SONAME, a DLL's own name, or the install name
+	Needed      []string // libraries without which it does not load
+	DelayLoaded []string // PE: loaded at the first call
+	WeakNeeded  []string // Mach-O: may be absent
+	SearchPaths []string // RUNPATH, else RPATH; or LC_RPATH
+	OldRPath    bool     // they are an RPATH, which serves its dependencies too
+
+	Exports      []Symbol
+	Undefined    []Symbol
+	VersionNeeds []VersionNeed
+	Versions     []string // the symbol versions that it defines
+
+	DebugInfo   bool // holds DWARF
+	SymbolTable bool // holds symbols that strip would remove
+
+	// ELF
+	OSABI           string // "freebsd" and the like; empty for System V and Linux
+	Interpreter     string
+	Segments        []Segment    // PT_LOAD
+	LoadAlign       uint64       // the smallest alignment among them
+	Android         *AndroidNote // nil without .note.android.ident
+	TextRelocations bool
+	ExecStack       bool // PT_GNU_STACK asks for one
+	StackUnmarked   bool // there is no PT_GNU_STACK
+	WritableCode    bool // a segment is both writable and executable
+	SectionHeaders  bool
+	NoDlopen        bool   // linked with -z nodlopen
+	PackedRelocs    bool   // has DT_RELR
+	SysVHash        bool   // has DT_HASH, and not only DT_GNU_HASH
+	StaticTLS       bool   // uses the initial-exec model
+	TLSSize         uint64 // of its own thread-local data
+	FloatABI        string // "hard" or "soft", where an Arm or RISC-V file says
+	X86Level        int    // the x86-64-vN that it says it needs; 0 if unsaid
+
+	// PE
+	Managed bool // a .NET assembly with no native imports of its own
+	NoCode  bool // resources or forwarders only
+	Hybrid  bool // Arm64EC or Arm64X
+
+	// Mach-O
+	ApplePlatform string  // "macos", "ios", "ios-simulator"…; empty if unsaid
+	MinOS         string  // the oldest system version, such as "11.0"
+	Signed        bool    // has a code signature, valid or not
+	Slices        []*File // of a fat file, whose other facts are its first slice's
+}
+
+// Symbol is a name in the dynamic symbol table. Mach-O names have lost their
+// leading underscore, and a PE import by ordinal is named "#N".
+type Symbol struct {
+	Name    string
+	Version string // ELF, such as "GLIBC_2.34"
+	Library string // of an undefined symbol, where the file says which supplies it
+	Weak    bool
+}
+
+// VersionNeed is a symbol version that a library must define.
+type VersionNeed struct {
+	Library, Version string
+	Weak             bool
+}
+
+// Segment is a part of an ELF file that the loader maps.
+type Segment struct {
+	Offset, Address, FileSize, Align uint64
+	Write, Exec                      bool
+}
+
+// AndroidNote is what the NDK records in everything that it links.
+type AndroidNote struct {
+	API   int
+	NDK   string // such as "r27c"; empty before r14
+	Build string
+}
+
+// Images lists the slices of a fat file, or else the file itself.
+func (f *File) Images() []*File {
+	if len(f.Slices) > 0 {
+		return f.Slices
+	}
+	return []*File{f}
+}
+
+// MagicSize is how many bytes Sniff needs.
+const MagicSize = 8
+
+// Sniff tells the format that a file's first bytes announce, or "". Text may
+// start with "MZ" too, so Read can still answer ErrNotBinary.
+func Sniff(head []byte) Format {
+	switch {
+	case bytes.HasPrefix(head, []byte("\x7fELF")):
+		return ELF
+	case bytes.HasPrefix(head, []byte("MZ")):
+		return PE
+	case len(head) < 4:
+		return ""
+	case binary.LittleEndian.Uint32(head)|1 == machMagic64, binary.BigEndian.Uint32(head)|1 == machMagic64, isFat(head):
+		return MachO
+	}
+	return ""
+}
+
+// Open reads the file at path.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return Read(file, info.Size())
+}
+
+// Read reads a file of the given size. Its error is ErrNotBinary, or says how
+// the file is damaged, without naming it.
+func Read(from io.ReaderAt, size int64) (*File, error) {
+	r := newReader(from, size)
+	head := r.bytes("the header", 0, min(MagicSize, r.size))
+	var file *File
+	switch Sniff(head) {
+	case ELF:
+		file = readELF(r)
+	case PE:
+		file = readPE(r)
+	case MachO:
+		if isFat(head) {
+			file = readFat(r)
+		} else {
+			file = readMachO(r)
+		}
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	if file == nil {
+		return nil, ErrNotBinary
+	}
+	return file, nil
+}
