@@ -1,0 +1,8 @@
+// The note that names the API level and the NDK. make-stand-in-ndk writes each
+// level over the marker.
+__attribute__((used, aligned(4), section(".note.android.ident"))) static const struct {
+	int name_size, size, type;
+	char name[8], api[4], release[64], build[64];
+} note = {8, 132, 1, "Android", "API!", RELEASE, BUILD};
+
+__attribute__((visibility("hidden"))) void *__dso_handle = &__dso_handle;
