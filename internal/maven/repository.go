@@ -1,0 +1,157 @@
+package maven
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"encoding/xml"
+	"errors"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+// Files are the paths of an artifact's finished files. Only Main is required.
+type Files struct{ Main, Sources, Javadoc string }
+
+// Publish copies the files into the repository, adds the POM and checksums, and
+// lists the version beside earlier ones. It leaves alone each file that is
+// already right, and returns the paths of all that belong to the artifact.
+func Publish(repository string, a Artifact, from Files, updated time.Time) ([]string, error) {
+	if err := a.Validate(); err != nil {
+		return nil, err
+	}
+	var published []string
+	for _, file := range [][2]string{
+		{from.Main, a.Path(repository, "", a.Packaging)},
+		{from.Sources, a.Path(repository, "sources", "jar")},
+		{from.Javadoc, a.Path(repository, "javadoc", "jar")},
+	} {
+		if file[0] == "" {
+			continue
+		}
+		if err := copyIfDifferent(file[0], file[1]); err != nil {
+			return nil, err
+		}
+		published = append(published, file[1])
+	}
+	// The POM and the list come last: they are what makes a version visible.
+	pomPath, listPath := a.Path(repository, "", "pom"), filepath.Join(a.dir(repository), "maven-metadata.xml")
+	project, err := a.POM()
+	if err == nil {
+		err = files.Write(pomPath, project)
+	}
+	if err == nil {
+		err = a.writeVersions(repository, listPath, updated)
+	}
+	if err != nil {
+		return nil, err
+	}
+	published = append(published, pomPath, listPath)
+	for _, path := range slices.Clone(published) {
+		sums, err := checksums(path)
+		for extension, sum := range sums {
+			err = errors.Join(err, files.Write(path+extension, []byte(sum)))
+			published = append(published, path+extension)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(published)
+	return published, nil
+}
+
+func copyIfDifferent(from, to string) error {
+	want, err := digest(from, sha256.New())
+	if err != nil {
+		return err
+	}
+	if have, err := digest(to, sha256.New()); err == nil && have[0] == want[0] {
+		return nil
+	}
+	return files.Copy(from, to)
+}
+
+// Maven Central requires the first two; Gradle prefers the others.
+func checksums(path string) (map[string]string, error) {
+	sums, err := digest(path, md5.New(), sha1.New(), sha256.New(), sha512.New())
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{".md5": sums[0], ".sha1": sums[1], ".sha256": sums[2], ".sha512": sums[3]}, nil
+}
+
+func digest(path string, hashes ...hash.Hash) ([]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var writers []io.Writer
+	for _, h := range hashes {
+		writers = append(writers, h)
+	}
+	_, err = io.Copy(io.MultiWriter(writers...), file)
+	var sums []string
+	for _, h := range hashes {
+		sums = append(sums, hex.EncodeToString(h.Sum(nil)))
+	}
+	return sums, err
+}
+
+type versionList struct {
+	XMLName  xml.Name `xml:"metadata"`
+	Group    string   `xml:"groupId"`
+	ID       string   `xml:"artifactId"`
+	Latest   string   `xml:"versioning>latest"`
+	Release  string   `xml:"versioning>release,omitempty"`
+	Versions []string `xml:"versioning>versions>version"`
+	Updated  string   `xml:"versioning>lastUpdated"`
+}
+
+// writeVersions lists the folders rather than amending the old list, so that
+// the list is right again after a version is deleted or a run is killed.
+func (a Artifact) writeVersions(repository, path string, updated time.Time) error {
+	entries, err := os.ReadDir(a.dir(repository))
+	if err != nil {
+		return err
+	}
+	list := versionList{Group: a.Group, ID: a.ID, Updated: updated.UTC().Format("20060102150405")}
+	for _, entry := range entries {
+		other := a
+		if other.Version = entry.Name(); files.IsFile(other.Path(repository, "", "pom")) {
+			list.Versions = append(list.Versions, other.Version)
+		}
+	}
+	slices.SortStableFunc(list.Versions, compareVersions)
+	for _, list.Latest = range list.Versions {
+		if !strings.HasSuffix(list.Latest, "-SNAPSHOT") {
+			list.Release = list.Latest
+		}
+	}
+	data, err := document(list)
+	if err != nil {
+		return err
+	}
+	return files.Write(path, data)
+}
+
+func compareVersions(a, b string) int {
+	first, errFirst := version.NewVersion(a)
+	second, errSecond := version.NewVersion(b)
+	if errFirst != nil || errSecond != nil {
+		return strings.Compare(a, b)
+	}
+	return first.Compare(second)
+}
