@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.24)
+project(tinyrt VERSION 1.4.0 DESCRIPTION "A small inference library" LANGUAGES C)
+
+option(BUILD_SHARED_LIBS "Build tinyrt as a shared library" ON)
+option(TINYRT_USE_CUDA "Build the CUDA backend" OFF)
+option(TINYRT_USE_XNNPACK "Build the XNNPACK backend" OFF)
+option(TINYRT_USE_DML "Build the DirectML backend" OFF)
+option(TINYRT_BUILD_JAVA "Build the JNI library" OFF)
+option(TINYRT_BUILD_TESTS "Build the tests" ON)
+option(TINYRT_BUILD_KERNEL_DOC "Build the generator of docs/Kernels.md" OFF)
+option(TINYRT_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TINYRT_WERROR})
+# Windows looks for a program's DLLs beside it.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(MSVC)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>")
+endif()
+
+add_library(tinyrt src/registry.c src/cpu.c)
+add_library(tinyrt::tinyrt ALIAS tinyrt)
+target_sources(tinyrt PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/tinyrt/tinyrt.h)
+target_compile_definitions(tinyrt PRIVATE TINYRT_VERSION="${PROJECT_VERSION}")
+set_target_properties(tinyrt PROPERTIES
+  DEFINE_SYMBOL TINYRT_EXPORTS
+  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+if(NOT ANDROID)
+  set_target_properties(tinyrt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endif()
+if(WIN32)
+  set_target_properties(tinyrt PROPERTIES PREFIX "")
+else()
+  target_link_libraries(tinyrt PRIVATE m)
+endif()
+include(cmake/Backends.cmake)
+
+add_executable(tinyrt_tool tools/main.c)
+target_link_libraries(tinyrt_tool PRIVATE tinyrt)
+set_target_properties(tinyrt_tool PROPERTIES OUTPUT_NAME tinyrt PDB_NAME tinyrt_tool)
+
+if(TINYRT_BUILD_KERNEL_DOC)
+  add_executable(kernel_doc tools/kernel_doc.c)
+  target_link_libraries(kernel_doc PRIVATE tinyrt)
+endif()
+
+include(cmake/Install.cmake)
+
+if(TINYRT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TINYRT_BUILD_JAVA)
+  add_subdirectory(java)
+endif()

@@ -1,0 +1,31 @@
+# Each backend adds one source file to the tinyrt target, and finds its own SDK.
+
+if(TINYRT_USE_CUDA)
+  enable_language(CUDA)
+  set_target_properties(tinyrt PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+  target_sources(tinyrt PRIVATE src/cuda.cu)
+  target_compile_definitions(tinyrt PRIVATE TINYRT_USE_CUDA)
+endif()
+
+if(TINYRT_USE_XNNPACK)
+  find_path(XNNPACK_INCLUDE_DIR xnnpack.h REQUIRED)
+  find_library(XNNPACK_LIBRARY XNNPACK REQUIRED)
+  target_sources(tinyrt PRIVATE src/xnnpack.c)
+  target_compile_definitions(tinyrt PRIVATE TINYRT_USE_XNNPACK)
+  target_include_directories(tinyrt SYSTEM PRIVATE "${XNNPACK_INCLUDE_DIR}")
+  target_link_libraries(tinyrt PRIVATE "${XNNPACK_LIBRARY}")
+endif()
+
+if(TINYRT_USE_DML)
+  enable_language(CXX)
+  if(MINGW)
+    list(APPEND CMAKE_FIND_LIBRARY_SUFFIXES .dll) # GNU ld can link to the DLL itself
+  endif()
+  find_path(DIRECTML_INCLUDE_DIR DirectML.h REQUIRED)
+  find_library(DIRECTML_LIBRARY DirectML REQUIRED)
+  target_sources(tinyrt PRIVATE src/dml.cpp)
+  target_compile_features(tinyrt PRIVATE cxx_std_17)
+  target_compile_definitions(tinyrt PRIVATE TINYRT_USE_DML)
+  target_include_directories(tinyrt SYSTEM PRIVATE "${DIRECTML_INCLUDE_DIR}")
+  target_link_libraries(tinyrt PRIVATE "${DIRECTML_LIBRARY}" d3d12)
+endif()
