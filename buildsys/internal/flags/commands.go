@@ -1,0 +1,37 @@
+package flags
+
+// Command is a first word that the binary takes.
+type Command struct {
+	Name string
+	Args string // the words that it takes, as help shows them; empty for none
+	Help string
+}
+
+// Commands lists the commands, in the order that help shows them.
+func Commands() []Command {
+	return []Command{
+		{Name: "build", Help: "Configure if needed, and build."},
+		{Name: "test", Help: "Build, and run the tests."},
+		{Name: "gen-doc", Help: "Build what the generators need, and write or check the docs."},
+		{Name: "package", Help: "Build, stage, audit and pack."},
+		{Name: "android", Args: "[SETTINGS.json]", Help: "Build every ABI, and make one audited AAR."},
+		{Name: "ci", Help: "For every variant: build, test, check the docs and package."},
+		{Name: "clean", Help: "Remove the build trees that Crosswright made."},
+		{Name: "doctor", Help: "Show what this machine can build, and the fix for what it cannot."},
+		{Name: "audit", Args: "FILE...", Help: "Check that a library or package will load on its users' machines."},
+		{Name: "options", Help: "List the project's own flags."},
+		{Name: "matrix", Args: "[github|azure]", Help: "Print the variants as a CI matrix."},
+		{Name: "init", Help: "Write a commented manifest and a magefile."},
+		{Name: "completion", Args: "bash|zsh|fish|powershell", Help: "Print a shell completion script."},
+		{Name: "version", Help: "Print the version."},
+	}
+}
+
+// CommandNames lists the commands' names.
+func CommandNames() []string {
+	var names []string
+	for _, command := range Commands() {
+		names = append(names, command.Name)
+	}
+	return names
+}

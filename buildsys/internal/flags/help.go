@@ -1,0 +1,102 @@
+package flags
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Usage is the flag with its values, such as "--config CONFIG...".
+func (f Flag) Usage() string {
+	switch f.Arity {
+	case One:
+		return Dashed(f.Name) + " " + f.Value
+	case Optional:
+		return Dashed(f.Name) + " [" + f.Value + "]"
+	case Many:
+		return Dashed(f.Name) + " " + f.Value + "..."
+	default:
+		return Dashed(f.Name)
+	}
+}
+
+func (f Flag) description() string {
+	if f.Unsupported != "" {
+		return "Exits 3: " + f.Unsupported + "."
+	}
+	text := f.Help
+	if len(f.Choices) > 0 && f.Arity != Optional {
+		text += " One of: " + strings.Join(f.Choices, ", ") + "."
+	}
+	if f.Host != "" {
+		text += " On " + SystemName(f.Host) + " only."
+	}
+	return text
+}
+
+// SystemName spells a host's system for people.
+func SystemName(hostOS string) string {
+	return map[string]string{"linux": "Linux", "windows": "Windows", "macos": "macOS"}[hostOS]
+}
+
+// Help is the text of --help.
+func Help() string {
+	var text strings.Builder
+	text.WriteString(`Crosswright configures, builds, tests, documents and packages a CMake project.
+
+Usage:
+  crosswright COMMAND [FLAGS]
+  crosswright FLAGS              build.py's form: stage flags choose what runs
+
+Commands:
+`)
+	for _, command := range Commands() {
+		writeRow(&text, strings.TrimSpace(command.Name+" "+command.Args), command.Help)
+	}
+	for _, group := range Table() {
+		fmt.Fprintf(&text, "\n%s:\n", group.Title)
+		for _, flag := range group.Flags {
+			writeRow(&text, flag.Usage(), flag.description())
+		}
+	}
+	text.WriteString("\nThe project's own CMake options are flags too: crosswright options lists them.\n" +
+		"@FILE reads more arguments from a file.\n")
+	return text.String()
+}
+
+func writeRow(text *strings.Builder, left, right string) {
+	const column, width = 32, 100
+	line := "  " + left
+	if len(line) >= column {
+		text.WriteString(line + "\n")
+		line = ""
+	}
+	line = fmt.Sprintf("%-*s", column, line)
+	for word := range strings.FieldsSeq(right) {
+		if len(line)+1+len(word) > width {
+			text.WriteString(line + "\n")
+			line = strings.Repeat(" ", column)
+		}
+		line += " " + word
+	}
+	text.WriteString(line + "\n")
+}
+
+// Reference is the commands and flags as Markdown, for the manual.
+func Reference() string {
+	var text strings.Builder
+	row := func(usage, help string) {
+		escape := strings.NewReplacer("|", `\|`).Replace
+		fmt.Fprintf(&text, "| `%s` | %s |\n", escape(usage), escape(help))
+	}
+	text.WriteString("## Commands\n\n| Command | Does |\n|---|---|\n")
+	for _, command := range Commands() {
+		row(strings.TrimSpace(command.Name+" "+command.Args), command.Help)
+	}
+	for _, group := range Table() {
+		fmt.Fprintf(&text, "\n## %s\n\n| Flag | Meaning |\n|---|---|\n", group.Title)
+		for _, flag := range group.Flags {
+			row(flag.Usage(), flag.description())
+		}
+	}
+	return text.String()
+}

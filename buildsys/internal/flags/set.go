@@ -1,0 +1,99 @@
+package flags
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Setting is one use of a flag. Trees store it, so its JSON form is fixed.
+type Setting struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values,omitempty"`
+	Dir    string   `json:"dir,omitempty"`  // where it was typed, if only the project can tell whether a value is a path
+	From   string   `json:"from,omitempty"` // where it was written; empty for the command line
+}
+
+// Set is flags in the order given. A name that the table lacks is a flag of
+// the manifest or an option of the project, which the parser cannot know.
+type Set []Setting
+
+// Has reports whether the flag was given.
+func (s Set) Has(name string) bool {
+	return slices.ContainsFunc(s, func(setting Setting) bool { return setting.Name == name })
+}
+
+// Values gives the values of a flag's last use, or of all its uses if repeats add up.
+func (s Set) Values(name string) []string {
+	flag, _ := Lookup(name)
+	var values []string
+	for _, setting := range s {
+		if setting.Name != name {
+			continue
+		}
+		if !flag.Repeats {
+			values = nil
+		}
+		values = append(values, setting.Values...)
+	}
+	return values
+}
+
+// Value gives a flag's last value, or "".
+func (s Set) Value(name string) string {
+	values := s.Values(name)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+// Int gives the value of a flag of kind Int, or fallback when it was not given.
+func (s Set) Int(name string, fallback int) int {
+	if number, err := strconv.Atoi(s.Value(name)); err == nil {
+		return number
+	}
+	return fallback
+}
+
+// With returns the set with one more use of a flag.
+func (s Set) With(name string, values ...string) Set {
+	return append(slices.Clone(s), Setting{Name: name, Values: values})
+}
+
+// Without returns the set with no use of the named flags.
+func (s Set) Without(names ...string) Set {
+	return s.Where(func(setting Setting) bool { return !slices.Contains(names, setting.Name) })
+}
+
+// Where returns the settings that keep accepts.
+func (s Set) Where(keep func(Setting) bool) Set {
+	return slices.DeleteFunc(slices.Clone(s), func(setting Setting) bool { return !keep(setting) })
+}
+
+// Args writes the set as arguments that parse back to it.
+func (s Set) Args() []string {
+	var args []string
+	for _, setting := range s {
+		args = append(args, setting.Args()...)
+	}
+	return args
+}
+
+// Args writes the setting as arguments that parse back to it.
+func (s Setting) Args() []string {
+	name := Dashed(s.Name)
+	if !slices.ContainsFunc(s.Values, func(value string) bool { return looksLikeFlag(value) || isFileReference(value) }) {
+		return append([]string{name}, s.Values...)
+	}
+	var args []string
+	for _, value := range s.Values {
+		args = append(args, name+"="+value)
+	}
+	return args
+}
+
+// IsDriver reports whether the table has the flag.
+func (s Setting) IsDriver() bool {
+	_, ok := Lookup(s.Name)
+	return ok
+}

@@ -1,0 +1,17 @@
+package flags
+
+func packageFlags() []Flag {
+	return []Flag{
+		{
+			Name: "format", Arity: Many, Repeats: true, Value: "FORMAT", AnyCase: true, Choices: []string{"archive", "jar", "nuget", "wheel"},
+			Help: "Default: the manifest's formats, else archive.",
+		},
+		{Name: "build_nuget", BuildPy: true, Help: "Also make the NuGet package. Implies --build_shared_lib."},
+		{Name: "build_wheel", BuildPy: true, Help: "Also make the wheel. Implies --build_shared_lib."},
+		{Name: "wheel_name_suffix", BuildPy: true, Arity: One, Value: "TEXT", Help: "Added to the wheel's name."},
+		{Name: "dist_dir", Arity: One, Kind: Path, Value: "DIR", Help: "Where packages go. Default: dist."},
+		{Name: "package_version", Arity: One, Value: "VERSION", Help: "Default: from the manifest, a version file or CMake."},
+		{Name: "stage_only", Arity: One, Kind: Path, Value: "DIR", Help: "Stage this machine's part of the packages, and pack nothing."},
+		{Name: "from", Arity: Many, Repeats: true, Kind: Path, Value: "DIR", Help: "Pack the parts that --stage_only wrote, with no build."},
+	}
+}

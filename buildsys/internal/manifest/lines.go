@@ -1,0 +1,83 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// lineIndex gives each key's line, which the TOML decoder does not keep.
+type lineIndex struct {
+	newlines []int
+	lines    map[string]int
+	entries  map[string]int // how many [[key]] tables have been seen
+}
+
+// keyLines takes text that is known to be valid TOML.
+func keyLines(text []byte) map[string]int {
+	index := lineIndex{lines: map[string]int{}, entries: map[string]int{}}
+	for offset, char := range text {
+		if char == '\n' {
+			index.newlines = append(index.newlines, offset)
+		}
+	}
+	var parser unstable.Parser
+	parser.Reset(text)
+	table := ""
+	for parser.NextExpression() {
+		switch node := parser.Expression(); node.Kind {
+		case unstable.Table, unstable.ArrayTable:
+			table = index.key("", node)
+		case unstable.KeyValue:
+			index.value(index.key(table, node), node.Value())
+		}
+	}
+	return index.lines
+}
+
+func (x *lineIndex) key(path string, node *unstable.Node) string {
+	for parts := node.Key(); parts.Next(); {
+		part := parts.Node()
+		path = join(path, string(part.Data))
+		x.record(path, part)
+		if node.Kind == unstable.ArrayTable && parts.IsLast() {
+			x.entries[path]++
+		}
+		if count := x.entries[path]; count > 0 {
+			path = item(path, count-1)
+			x.record(path, part)
+		}
+	}
+	return path
+}
+
+func (x *lineIndex) value(path string, node *unstable.Node) {
+	children := node.Children()
+	for i := 0; children.Next(); i++ {
+		child := children.Node()
+		switch node.Kind {
+		case unstable.InlineTable:
+			x.value(x.key(path, child), child.Value())
+		case unstable.Array:
+			x.record(item(path, i), child)
+			x.value(item(path, i), child)
+		}
+	}
+}
+
+func (x *lineIndex) record(path string, node *unstable.Node) {
+	if x.lines[path] == 0 && node.Raw.Length > 0 {
+		before, _ := slices.BinarySearch(x.newlines, int(node.Raw.Offset))
+		x.lines[path] = before + 1
+	}
+}
+
+func join(path, key string) string {
+	if path == "" {
+		return key
+	}
+	return path + "." + key
+}
+
+func item(path string, index int) string { return fmt.Sprintf("%s[%d]", path, index) }

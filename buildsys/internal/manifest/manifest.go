@@ -1,0 +1,102 @@
+// Package manifest owns crosswright.toml: its tables, reading it, and the line
+// of each key. What the keys mean belongs to the stages that read them.
+package manifest
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// FileName is the manifest's name in a project's folder.
+const FileName = "crosswright.toml"
+
+// Manifest is a project's crosswright.toml. A project without one has an empty
+// Manifest. The struct tags drive decoding, checking and the JSON Schema.
+type Manifest struct {
+	Project  Project             `toml:"project" doc:"What the project is."`
+	Requires Requires            `toml:"requires" doc:"Version constraints, checked before configuring."`
+	Flags    map[string]Flag     `toml:"flags" doc:"Flags to add, or to add to."`
+	Variants map[string][]string `toml:"variants" doc:"Names for command lines, for --variant and ci."`
+	Steps    []Step              `toml:"steps" doc:"The project's own commands, run before or after a stage."`
+	Docs     []Doc               `toml:"docs" doc:"Generated docs."`
+	Tests    Tests               `toml:"tests" doc:"How tests run."`
+	Java     Java                `toml:"java" doc:"The Java binding."`
+	Android  Android             `toml:"android" doc:"The AAR."`
+	Package  Package             `toml:"package" doc:"What packages hold."`
+
+	Path  string // where the file is, or would be
+	lines map[string]int
+}
+
+// Load reads the manifest of the project in dir.
+func Load(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, FileName)
+	text, err := files.ReadText(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p := problem.All(err)[0]
+		p.Code = problem.Usage
+		return nil, p
+	}
+	return parse(path, text)
+}
+
+func parse(path, text string) (*Manifest, error) {
+	m := &Manifest{Path: path}
+	var tables map[string]any
+	if err := toml.Unmarshal([]byte(text), &tables); err != nil {
+		return nil, syntaxProblem(path, err)
+	}
+	m.lines = keyLines([]byte(text))
+	if err := m.decode("", tables, reflect.ValueOf(m).Elem()); err != nil {
+		return nil, err
+	}
+	return m, errors.Join(m.checkProject(), m.checkFlags(), m.checkVariants(), m.checkSteps(),
+		m.checkDocs(), m.checkTests(), m.checkJava(), m.checkAndroid(), m.checkPackage())
+}
+
+func syntaxProblem(path string, err error) error {
+	p := problem.New(problem.Usage, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).At(path, 0)
+	if decodeError, ok := errors.AsType[*toml.DecodeError](err); ok {
+		p.Line, _ = decodeError.Position()
+		p.WithOutput(decodeError.String())
+	}
+	if strings.Contains(err.Error(), "escape") {
+		p.WithFix(`put text with backslashes in single quotes: 'C:\sdk'`)
+	}
+	return p
+}
+
+// Has reports whether the file holds a key or table, such as "android".
+func (m *Manifest) Has(key string) bool { return m.lines[key] > 0 }
+
+// Line is the line of a key such as "tests.skip[0].name", else of the nearest
+// table around it, else 0.
+func (m *Manifest) Line(key string) int {
+	for key != "" && m.lines[key] == 0 {
+		key = key[:max(0, strings.LastIndexAny(key, ".["))]
+	}
+	return m.lines[key]
+}
+
+// Problem starts a usage problem at a key's line.
+func (m *Manifest) Problem(key, format string, args ...any) *problem.Problem {
+	return problem.New(problem.Usage, format, args...).At(m.Path, m.Line(key))
+}
+
+// Place is "crosswright.toml:LINE" for a key, for messages.
+func (m *Manifest) Place(key string) string {
+	return problem.New(0, "").At(FileName, m.Line(key)).Place()
+}
+
+// Resolve makes a path from the manifest absolute.
+func (m *Manifest) Resolve(path string) string {
+	return files.Resolve(filepath.Dir(m.Path), filepath.FromSlash(path))
+}
