@@ -41,6 +41,12 @@ void exit(int status) { for (;;) call(EXIT_GROUP, status, 0, 0, 0); }
 void abort(void) { __builtin_trap(); }
 int __cxa_atexit(void (*function)(void *), void *argument, void *library) { return 0; }
 
+int pthread_create(pthread_t *thread, const void *attributes, void *(*run)(void *), void *argument) { return -1; }
+int pthread_detach(pthread_t thread) { return -1; }
+int pthread_join(pthread_t thread, void **result) { return -1; }
+int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void)) { return -1; }
+void pthread_exit(void *result) { exit(0); }
+
 char *getenv(const char *name) {
 	size_t size = strlen(name);
 	for (char **entry = environ; *entry; entry++)

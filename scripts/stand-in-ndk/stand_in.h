@@ -63,6 +63,13 @@ int vsnprintf(char *, size_t, const char *, va_list);
 double fabs(double), sqrt(double), exp(double), fmax(double, double);
 float fabsf(float), sqrtf(float), expf(float), fmaxf(float, float);
 
+// There are no threads: these exist so that find_package(Threads) succeeds.
+typedef long pthread_t;
+int pthread_create(pthread_t *, const void *, void *(*)(void *), void *);
+int pthread_detach(pthread_t), pthread_join(pthread_t, void **);
+int pthread_atfork(void (*)(void), void (*)(void), void (*)(void));
+void pthread_exit(void *);
+
 // These link, and do nothing.
 enum { RTLD_LAZY = 1, RTLD_NOW = 2, ANDROID_LOG_INFO = 4 };
 void *dlopen(const char *, int);
