@@ -1,0 +1,87 @@
+package tests
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+const (
+	maxFailuresShown = 25 // the rest are named in one last problem
+	maxLinesShown    = 60
+	maxBytesShown    = 16 << 10
+)
+
+// reportFailures turns a unit's failed rows into problems.
+func (r *runner) reportFailures(u *unit, rows []Row) {
+	for _, row := range rows {
+		if row.Status != Failed {
+			continue
+		}
+		if len(r.result.failures) == maxFailuresShown {
+			r.result.moreFailures = append(r.result.moreFailures, row.Name())
+			continue
+		}
+		subject := row.Name()
+		if subject != row.Test {
+			subject += " in " + row.Test
+		}
+		p := problem.New(problem.TestFailed, "%s %s", subject, row.Reason).WithOutput(tail(row.Output, maxLinesShown)).
+			WithFix("%s", strings.TrimSpace(row.advice+"\n"+r.rerunAdvice(u, row.Case)))
+		if row.File != "" {
+			// The compiler was started in the tree, and names a source as it was given.
+			p.At(files.Resolve(r.Tree, filepath.FromSlash(row.File)), row.Line)
+		}
+		if rule := cmp.Or(u.caseRule[row.Case], u.rule); rule != nil && r.RunSkipped {
+			p.WithFrom("--run_skipped; the rule is still needed: %s", rule.describe())
+		}
+		if len(u.parts) > 0 {
+			p.Log = r.result.Log
+		}
+		r.result.failures = append(r.result.failures, p)
+	}
+}
+
+// hangAdvice offers a longer limit, or the rule that would skip what hung.
+func (r *runner) hangAdvice(u *unit, caseName string) string {
+	limit := cmp.Or(r.TimeoutFrom, "[tests] timeout or --ctest_timeout")
+	if u.test.Timeout() > 0 {
+		limit = "the test's TIMEOUT property"
+	}
+	return fmt.Sprintf("if it is only slow, raise %s; to skip it, add to crosswright.toml:\n"+
+		"  [[tests.skip]]\n  name = %s\n  reason = \"Hangs\"\n  when = { platform = %q }",
+		limit, strconv.Quote(cmp.Or(caseName, u.test.Name)), r.Platform)
+}
+
+// tail is the end of a test's output, with a line that says if there is more.
+func tail(output string, lines int) string {
+	output = strings.TrimRight(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
+	kept := strings.Split(output[max(0, len(output)-maxBytesShown):], "\n")
+	text := strings.Join(kept[max(0, len(kept)-lines):], "\n")
+	if len(text) < len(output) {
+		return "[earlier output is in the log]\n" + strings.ToValidUTF8(text, "")
+	}
+	return text
+}
+
+func firstFew(names []string) string {
+	const few = 10
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
+}
+
+func totalDuration(rows []Row) time.Duration {
+	var total time.Duration
+	for _, row := range rows {
+		total += row.Duration
+	}
+	return total
+}

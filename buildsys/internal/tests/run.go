@@ -1,0 +1,113 @@
+package tests
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/tests/ctest"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// runner is the state of one Run.
+type runner struct {
+	Options
+	ctest  ctest.CTest
+	dir    string // all that a run writes is under it
+	units  []*unit
+	result Result
+}
+
+// Run runs the tests. Its error says that they could not be run; tests that
+// failed are in the result. The caller holds the tree's lock.
+func Run(ctx context.Context, o Options) (Result, error) {
+	o.Jobs, o.Timeout = max(o.Jobs, 1), cmp.Or(o.Timeout, DefaultTimeout)
+	r := &runner{Options: o, dir: filepath.Join(o.Tree, ".crosswright", "tests")}
+	r.ctest = ctest.CTest{Host: o.Host.With(o.Env...), Program: o.CTest, Tree: o.Tree, Config: o.Config}
+	r.dropInheritedSettings()
+	tests, err := r.ctest.List(ctx, filepath.Join(r.dir, "select"), r.extraTests(), o.Select)
+	if err != nil {
+		return Result{}, err
+	}
+	r.result.Found = len(tests)
+	if o.RerunFailed {
+		tests = r.keepFailed(tests)
+	}
+	if len(tests) == 0 {
+		return r.result, nil
+	}
+	if err := r.writeTolerances(); err != nil {
+		return Result{}, err
+	}
+	r.examine(tests)
+	r.chooseSharded()
+	if err := r.listCases(ctx, "list", r.needsListFirst); err != nil {
+		return Result{}, err
+	}
+	matches := r.applyRules()
+	if err := r.runUnits(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := r.listCases(ctx, "relist", (*unit).needsListAfter); err != nil {
+		return Result{}, err
+	}
+	for _, u := range r.units {
+		r.account(u)
+	}
+	r.judgeRules(matches)
+	return r.result, r.recordFailed()
+}
+
+// dropInheritedSettings keeps the caller's shell from leaving cases out: under
+// an inherited filter or shard, a failing test runs nothing and passes.
+func (r *runner) dropInheritedSettings() {
+	hiding := []string{"GTEST_FILTER", "TESTBRIDGE_TEST_ONLY", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX"}
+	for _, name := range hiding {
+		if value := r.Host.Getenv(name); value != "" {
+			r.warn(problem.New(problem.Usage, "%s is ignored, since it would leave out tests with no reason given", name).
+				WithFrom("the environment: %s=%s", name, value).
+				WithFix("unset it; choose tests with --tests_regex, or leave cases out with [[tests.skip]]"))
+		}
+	}
+	r.ctest.Host = r.ctest.Host.Without(append(hiding, "GTEST_SHARD_STATUS_FILE", "TEST_PREMATURE_EXIT_FILE")...)
+}
+
+func (r *runner) extraTests() []ctest.Test {
+	tests := make([]ctest.Test, len(r.Extra))
+	for i, extra := range r.Extra {
+		tests[i] = ctest.Test{Name: extra.Name, Argv: extra.Argv, Properties: map[string][]string{
+			"ENVIRONMENT": extra.Env, "LABELS": extra.Labels, "WORKING_DIRECTORY": {cmp.Or(extra.Dir, r.Tree)},
+		}}
+	}
+	return tests
+}
+
+func (r *runner) tolerancesFile() string { return filepath.Join(r.dir, "tolerances.json") }
+
+func (r *runner) writeTolerances() error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(append([]Tolerance{}, r.Tolerances...)); err != nil {
+		return err
+	}
+	r.ctest.Host = r.ctest.Host.With("CROSSWRIGHT_TOLERANCES=" + r.tolerancesFile())
+	return files.Write(r.tolerancesFile(), []byte(text.String()))
+}
+
+// partial reports whether only some of the tree's tests were chosen, so that a
+// name which matches none of them may still match another.
+func (r *runner) partial() bool { return r.RerunFailed || len(r.Select.Args()) > 0 }
+
+func (r *runner) warn(p *problem.Problem) { r.result.Warnings = append(r.result.Warnings, p) }
+
+func (r *runner) note(text string) {
+	if !slices.Contains(r.result.Notes, text) {
+		r.result.Notes = append(r.result.Notes, text)
+	}
+}
