@@ -19,6 +19,7 @@ type Entry struct {
 	Data       []byte
 	Link       string // the target, when the entry is a symbolic link
 	Executable bool
+	SHA256     string // of the content, where the caller knows it already
 }
 
 // Sort puts entries in the order of their names. The writers keep the order
@@ -52,6 +53,9 @@ func checkNames(entries []Entry) error {
 	for _, entry := range entries {
 		if seen[entry.Name] {
 			return fmt.Errorf("two files would both be stored as %s", entry.Name)
+		}
+		if !fs.ValidPath(entry.Name) {
+			return fmt.Errorf("%q is not a relative UTF-8 path, so a package cannot hold it", entry.Name)
 		}
 		seen[entry.Name] = true
 	}

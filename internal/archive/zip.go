@@ -2,6 +2,7 @@ package archive
 
 import (
 	"archive/zip"
+	"context"
 	"fmt"
 	"io"
 	"time"
@@ -11,6 +12,11 @@ import (
 
 // WriteZip writes the entries, in order, each dated modified.
 func WriteZip(w io.Writer, entries []Entry, modified time.Time) error {
+	return WriteZipContext(context.Background(), w, entries, modified)
+}
+
+// WriteZipContext is WriteZip that gives up when ctx ends.
+func WriteZipContext(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
 	if err := checkNames(entries); err != nil {
 		return err
 	}
@@ -18,31 +24,51 @@ func WriteZip(w io.Writer, entries []Entry, modified time.Time) error {
 	if earliest := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC); modified.Before(earliest) {
 		modified = earliest
 	}
-	out := zip.NewWriter(w)
-	out.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 7) })
+	small, err := flate.NewWriter(nil, level)
+	if err != nil {
+		return err
+	}
+	out := &zipWriter{Writer: zip.NewWriter(w), modified: modified.UTC(), small: small}
+	out.RegisterCompressor(zip.Deflate, out.compressor)
 	for _, entry := range entries {
-		if err := addToZip(out, entry, modified.UTC()); err != nil {
+		if err := out.add(ctx, entry); err != nil {
 			return err
 		}
 	}
 	return out.Close()
 }
 
-func addToZip(out *zip.Writer, entry Entry, modified time.Time) error {
+type zipWriter struct {
+	*zip.Writer
+	modified time.Time
+	small    *flate.Writer // reused: making one costs more than compressing a header file
+	size     int64         // of the entry being added
+}
+
+func (z *zipWriter) compressor(w io.Writer) (io.WriteCloser, error) {
+	if z.size > 2*blockSize {
+		return newParallelGzip(&bareDeflate{out: w})
+	}
+	z.small.Reset(w)
+	return z.small, nil
+}
+
+func (z *zipWriter) add(ctx context.Context, entry Entry) error {
 	if entry.Link != "" {
 		return fmt.Errorf("%s is a symbolic link, which the readers of zip packages do not restore", entry.Name)
 	}
-	content, _, err := entry.Open()
+	content, size, err := entry.Open()
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	header := &zip.FileHeader{Name: entry.Name, Method: zip.Deflate, Modified: modified}
+	z.size = size
+	header := &zip.FileHeader{Name: entry.Name, Method: zip.Deflate, Modified: z.modified}
 	header.SetMode(entry.mode())
-	w, err := out.CreateHeader(header)
+	w, err := z.CreateHeader(header)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(w, content)
+	_, err = io.Copy(w, interruptible{ctx, content})
 	return err
 }

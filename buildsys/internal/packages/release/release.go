@@ -1,0 +1,174 @@
+// Package release owns what every package says of the project: its name, its
+// one version in each ecosystem's spelling, its licence files and its date.
+package release
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crosswright/crosswright/buildsys/internal/manifest"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Info describes one release of a project.
+type Info struct {
+	Name        string   `json:"name"`
+	Version     Version  `json:"version"`
+	Description string   `json:"description,omitempty"`
+	Authors     []string `json:"authors,omitempty"`
+	License     string   `json:"license,omitempty"`
+	URL         string   `json:"url,omitempty"`
+}
+
+// Findings are what Resolve has to say about the sources of the version.
+type Findings struct {
+	Notes    []string
+	Warnings []*problem.Problem
+}
+
+// Resolve describes the release. versionFlag is the value of --package_version,
+// and cache holds a configured tree's variables, which fill the manifest's gaps.
+func Resolve(m *manifest.Manifest, versionFlag string, cache map[string]string) (Info, Findings, error) {
+	info := Info{
+		// CMake allows spaces in a project's name.
+		Name:        cmp.Or(m.Project.Name, strings.Join(strings.Fields(cache["CMAKE_PROJECT_NAME"]), "-")),
+		Description: cmp.Or(m.Project.Description, cache["CMAKE_PROJECT_DESCRIPTION"]),
+		URL:         cmp.Or(m.Project.URL, cache["CMAKE_PROJECT_HOMEPAGE_URL"]),
+		Authors:     m.Project.Authors,
+		License:     m.Project.License,
+	}
+	var nameErr error
+	if !ValidName(info.Name) {
+		nameErr = m.Problem("project.name", "the project's name %q cannot be part of a file's name", info.Name).
+			WithFix("set name under [project] to letters, digits and . _ + -")
+	}
+	sources := versionSources(m, versionFlag, cache["CMAKE_PROJECT_VERSION"])
+	if len(sources) == 0 {
+		return info, Findings{}, errors.Join(nameErr, problem.New(problem.Usage, "the project has no version").
+			WithFix("pass --package_version, set version under [project] in %s, or give project() a VERSION", manifest.FileName))
+	}
+	var err error
+	if info.Version, err = sources[0].parse(); err != nil {
+		return info, Findings{}, errors.Join(nameErr, err)
+	}
+	return info, disagreements(info.Version, sources), nameErr
+}
+
+// Declared returns the version that the flag, the manifest or a version file
+// gives, which needs no tree. It is empty when only CMake can tell.
+func Declared(m *manifest.Manifest, versionFlag string) (Version, error) {
+	if sources := versionSources(m, versionFlag, ""); len(sources) > 0 {
+		return sources[0].parse()
+	}
+	return "", nil
+}
+
+// ValidName reports whether a project's name can start a file's name on every system.
+func ValidName(name string) bool {
+	return regexp.MustCompile(`^[\pL\pN_][\pL\pN._+-]{0,99}$`).MatchString(name)
+}
+
+const flagSource, cmakeSource = "--package_version", "CMake's project()"
+
+type versionSource struct {
+	where, text string
+	err         error
+}
+
+func (s versionSource) parse() (Version, error) {
+	version, ok := ParseVersion(s.text)
+	if s.err == nil && !ok {
+		return "", problem.New(problem.Usage, "%.80q is not a version", s.text).WithFrom("%s", s.where).
+			WithFix("write up to four numbers and an optional label, such as 1.4.0 or 1.4.0-rc.1")
+	}
+	return version, s.err
+}
+
+// versionSources lists the sources that state a version, the strongest first.
+func versionSources(m *manifest.Manifest, flag, cmake string) []versionSource {
+	var sources []versionSource
+	add := func(where, text string, err error) {
+		if text = strings.TrimSpace(text); text != "" || err != nil {
+			sources = append(sources, versionSource{where, text, err})
+		}
+	}
+	add(flagSource, flag, nil)
+	add(m.Place("project.version"), m.Project.Version, nil)
+	for _, name := range []string{"VERSION", "VERSION_NUMBER"} {
+		if path := m.Resolve(name); files.IsFile(path) {
+			text, err := files.ReadText(path)
+			add("the file "+name, text, err)
+		}
+	}
+	add(cmakeSource, cmake, nil)
+	return sources
+}
+
+func disagreements(chosen Version, sources []versionSource) Findings {
+	var found Findings
+	for _, source := range sources[1:] {
+		other, err := source.parse()
+		// CMake's version holds only numbers, so it cannot disagree about a label.
+		if err == nil && (other.Same(chosen) || source.where == cmakeSource && other.Same(Version(chosen.Numeric()))) {
+			continue
+		}
+		p := problem.New(problem.Usage, "the version is %s from %s, but %s says %.80q", chosen, sources[0].where, source.where, source.text)
+		if sources[0].where == flagSource {
+			found.Notes = append(found.Notes, p.Summary) // to override is the flag's purpose
+		} else {
+			found.Warnings = append(found.Warnings, p.WithFix("make them agree, or keep only one"))
+		}
+	}
+	return found
+}
+
+// HasSPDXLicense reports whether License has the shape of an SPDX expression,
+// such as "MIT OR Apache-2.0", and is not prose such as "see the file".
+func (i Info) HasSPDXLicense() bool {
+	const term = `\(*[A-Za-z0-9][A-Za-z0-9.+-]*\)*`
+	return regexp.MustCompile(`^` + term + `(?: (?:AND|OR|WITH) ` + term + `)*$`).MatchString(i.License)
+}
+
+// Notices lists the licence and notice files of the project in dir, by their
+// paths from there: those at its top, and those in a LICENSES folder.
+func Notices(dir string) ([]string, error) {
+	notice := regexp.MustCompile(`(?i)^((un)?licen[cs]es?|copying|copyright|notices?|patents|third[-_]?party[-_]?(notices|licenses))([-._][\w.-]+)?$`)
+	code := regexp.MustCompile(`\.(c|cc|cpp|h|hpp|py|sh|cmake|in)$`)
+	var found []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		top, _, _ := strings.Cut(name, "/")
+		inFolder := strings.EqualFold(top, "LICENSES")
+		switch {
+		case entry != nil && entry.IsDir() && name != "." && !inFolder:
+			return fs.SkipDir
+		case (inFolder || notice.MatchString(name)) && !code.MatchString(name) && files.IsFile(filepath.Join(dir, name)):
+			found = append(found, name)
+		}
+		return err
+	})
+	return found, err
+}
+
+// Time is the date of every file in a package: SOURCE_DATE_EPOCH, else a fixed
+// day that a zip file can hold in every time zone.
+func Time(h host.Host) (time.Time, error) {
+	text := h.Getenv("SOURCE_DATE_EPOCH")
+	if text == "" {
+		return time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC), nil
+	}
+	seconds, err := strconv.ParseUint(text, 10, 32)
+	if err != nil {
+		return time.Time{}, problem.New(problem.Usage, "SOURCE_DATE_EPOCH is %q, which is not a count of seconds since 1970", text).
+			WithFix("unset it, or set it to the output of: git log -1 --format=%%ct")
+	}
+	return time.Unix(int64(seconds), 0).UTC(), nil
+}
