@@ -1,0 +1,95 @@
+package budget
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	memoryPerJob        = 1 << 30 // an ordinary compile
+	memoryPerNvccThread = 4 << 30 // a heavy CUDA file, for each of nvcc's threads
+)
+
+// Machine is what a run may use.
+type Machine struct {
+	Cores  int   // the least of affinity and the cgroup's quota
+	Memory int64 // the least of RAM and the cgroup's limit; 0 when unknown
+}
+
+// Measure reads the limits of this process. Root stands before /proc and /sys,
+// and affinity is the number of cores that it may run on.
+func Measure(root string, affinity int) Machine {
+	read := func(path ...string) []string {
+		data, _ := os.ReadFile(root + filepath.Join(path...))
+		return strings.Fields(string(data))
+	}
+	m := Machine{Cores: affinity}
+	if info := read("/proc/meminfo"); len(info) > 1 && info[0] == "MemTotal:" {
+		m.Memory = number(info[1:]) << 10
+	}
+	for _, group := range cgroupFolders(read("/proc/self/cgroup")) {
+		// Version 2 has both numbers in one file, and version 1 a file for each.
+		if quota := slices.Concat(read(group, "cpu.max"), read(group, "cpu.cfs_quota_us"), read(group, "cpu.cfs_period_us")); len(quota) == 2 {
+			if allowed, period := number(quota), number(quota[1:]); allowed > 0 && period > 0 {
+				m.Cores = min(m.Cores, int((allowed+period-1)/period))
+			}
+		}
+		if limit := number(slices.Concat(read(group, "memory.max"), read(group, "memory.limit_in_bytes"))); limit > 0 && (m.Memory == 0 || limit < m.Memory) {
+			m.Memory = limit
+		}
+	}
+	return m
+}
+
+// cgroupFolders lists the process's groups and those above them, whose limits bind too.
+func cgroupFolders(memberships []string) []string {
+	const mount = "/sys/fs/cgroup"
+	folders := []string{mount}
+	for _, membership := range memberships {
+		parts := strings.SplitN(membership, ":", 3)
+		if len(parts) < 3 || !slices.Contains([]string{"", "memory", "cpu", "cpu,cpuacct"}, parts[1]) {
+			continue
+		}
+		for folder := filepath.Join(mount, parts[1], parts[2]); len(folder) > len(mount); folder = filepath.Dir(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+func number(words []string) int64 {
+	if len(words) == 0 {
+		return 0
+	}
+	value, _ := strconv.ParseInt(words[0], 10, 64) // "max" means no limit, as 0 does
+	return value
+}
+
+// Jobs is the default budget.
+func (m Machine) Jobs() int { return m.fit(memoryPerJob, m.Cores) }
+
+// CUDAJobs is how many nvcc may run at once, each with so many threads.
+func (m Machine) CUDAJobs(threads int) int {
+	threads = max(1, threads)
+	return m.fit(int64(threads)*memoryPerNvccThread, max(1, m.Cores/threads))
+}
+
+func (m Machine) fit(memoryEach int64, most int) int {
+	if m.Memory == 0 {
+		return most
+	}
+	// Rounding counts a machine sold as 4 GB, which reports a little less, as 4.
+	return max(1, min(most, int((m.Memory+memoryEach/4)/memoryEach)))
+}
+
+// String describes the machine for messages.
+func (m Machine) String() string {
+	if m.Memory == 0 {
+		return fmt.Sprintf("%d cores", m.Cores)
+	}
+	return fmt.Sprintf("%d cores and %.1f GiB of memory", m.Cores, float64(m.Memory)/(1<<30))
+}

@@ -1,0 +1,109 @@
+package cmake
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+// AskForReplies makes the next configure of the tree describe it through the File API.
+func AskForReplies(tree string) error {
+	var faults []error
+	for _, kind := range []string{"codemodel-v2", "cmakeFiles-v1", "toolchains-v1"} {
+		faults = append(faults, files.Write(filepath.Join(tree, ".cmake", "api", "v1", "query", "client-crosswright", kind), nil))
+	}
+	return errors.Join(faults...)
+}
+
+// Replies is what the File API says of a configured tree.
+type Replies struct {
+	dir     string
+	objects []replyObject
+}
+
+type replyObject struct{ Kind, JSONFile string }
+
+// ReadReplies opens the newest index of the tree.
+func ReadReplies(tree string) (*Replies, error) {
+	r := &Replies{dir: filepath.Join(tree, ".cmake", "api", "v1", "reply")}
+	entries, _ := os.ReadDir(r.dir)
+	for _, entry := range slices.Backward(entries) {
+		if strings.HasPrefix(entry.Name(), "index-") {
+			var index struct{ Objects []replyObject }
+			err := r.File(entry.Name(), &index)
+			r.objects = index.Objects
+			return r, err
+		}
+	}
+	return nil, fmt.Errorf("CMake has not described the tree %s; configure it with crosswright build", tree)
+}
+
+// Object decodes the reply of a kind, such as "codemodel".
+func (r *Replies) Object(kind string, into any) error {
+	for _, object := range r.objects {
+		if object.Kind == kind {
+			return r.File(object.JSONFile, into)
+		}
+	}
+	return fmt.Errorf("CMake wrote no %s in %s; configure the tree with crosswright build", kind, r.dir)
+}
+
+// File decodes a file that a reply names in a jsonFile member.
+func (r *Replies) File(name string, into any) error {
+	data, err := os.ReadFile(filepath.Join(r.dir, name))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Join(r.dir, name), err)
+	}
+	return nil
+}
+
+// Inputs lists the files that configuring read, but for CMake's own and generated ones.
+func (r *Replies) Inputs() ([]string, error) {
+	var reply struct {
+		Paths  struct{ Source string }
+		Inputs []struct {
+			Path                 string
+			IsCMake, IsGenerated bool
+		}
+	}
+	if err := r.Object("cmakeFiles", &reply); err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, input := range reply.Inputs {
+		if !input.IsCMake && !input.IsGenerated {
+			paths = append(paths, files.Resolve(reply.Paths.Source, input.Path))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths))), nil
+}
+
+// Compiler is the one that a tree uses for a language.
+type Compiler struct{ Language, Path, ID, Version string }
+
+// Compilers lists the tree's compilers.
+func (r *Replies) Compilers() ([]Compiler, error) {
+	var reply struct {
+		Toolchains []struct {
+			Language string
+			Compiler Compiler
+		}
+	}
+	err := r.Object("toolchains", &reply)
+	var compilers []Compiler
+	for _, toolchain := range reply.Toolchains {
+		if toolchain.Compiler.Language = toolchain.Language; toolchain.Compiler.Path != "" {
+			compilers = append(compilers, toolchain.Compiler)
+		}
+	}
+	return compilers, err
+}

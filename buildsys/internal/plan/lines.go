@@ -1,0 +1,34 @@
+package plan
+
+import (
+	"bytes"
+	"strings"
+)
+
+// maxLine bounds the memory that output with no line ends can take.
+const maxLine = 1 << 20
+
+// lineWriter delivers what is written to it a line at a time.
+type lineWriter struct {
+	deliver func(string)
+	pending []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		w.pending = append(w.pending, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) || len(w.pending) >= maxLine {
+			_ = w.Close()
+		}
+	}
+	return len(data), nil
+}
+
+// Close delivers a last line that has no end.
+func (w *lineWriter) Close() error {
+	if len(w.pending) > 0 {
+		w.deliver(strings.TrimRight(string(w.pending), "\r\n"))
+		w.pending = w.pending[:0]
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+// Package plan owns the plan as a value: steps, what each needs, and the Job
+// through which a running step speaks. Making a plan has no side effects.
+package plan
+
+import (
+	"context"
+
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+// The stages, in the order that they run in.
+const (
+	Submodules = "submodules"
+	Configure  = "configure"
+	Clean      = "clean"
+	Java       = "java"
+	Build      = "build"
+	Test       = "test"
+	GenDoc     = "gen-doc"
+	Package    = "package"
+)
+
+// Step is one unit of work. The scheduler needs nothing else.
+type Step struct {
+	Name    string // unique in the plan, such as "configure linux-arm64 Release"
+	Stage   string
+	Title   string   // what progress calls it; default: the stage
+	Variant string   // the variant's label; for a step that spans variants, what to call them together
+	Covers  []string // the labels of the variants that such a step spans
+	Needs   []string // steps that must succeed first
+	Always  bool     // run once Needs have ended, even if they failed
+	Turn    string   // steps that share a non-empty Turn never overlap
+	Log     string   // the file for its tools' output
+
+	Command *proc.Command // what a dry run shows; nil for work done in this process or not yet known
+	Run     func(context.Context, *Job) error
+}

@@ -1,0 +1,56 @@
+// Package project owns where a project is and what it says about itself: its
+// CMake root, its manifest and, when asked, its options.
+package project
+
+import (
+	"path/filepath"
+	"sync"
+
+	"github.com/crosswright/crosswright/buildsys/internal/manifest"
+	"github.com/crosswright/crosswright/buildsys/internal/options"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Project is the source that a run works on.
+type Project struct {
+	Dir      string
+	Root     string // the folder of the top CMakeLists.txt; empty when there is none
+	Manifest *manifest.Manifest
+	// Options scans the CMake code on first use. A run with nothing changed must not call it.
+	Options func() *options.Catalog
+}
+
+// Open reads the project in dir. Some commands need no CMake project, so its
+// absence is left to Require.
+func Open(dir string) (*Project, error) {
+	m, err := manifest.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Dir: dir, Manifest: m}
+	for _, root := range []string{filepath.Join(dir, "cmake"), dir} {
+		if files.IsFile(filepath.Join(root, "CMakeLists.txt")) {
+			p.Root = root
+		}
+	}
+	p.Options = sync.OnceValue(func() *options.Catalog {
+		if p.Root == "" {
+			return &options.Catalog{}
+		}
+		return options.Scan(p.Dir, p.Root)
+	})
+	return p, nil
+}
+
+// Require fails unless the folder holds a CMake project.
+func (p *Project) Require() error {
+	switch {
+	case p.Root != "":
+		return nil
+	case !files.IsDir(p.Dir):
+		return problem.New(problem.Usage, "the project folder %s does not exist", p.Dir).WithFrom("--source_dir")
+	}
+	return problem.New(problem.Usage, "there is no CMakeLists.txt in %s, or in its cmake folder", p.Dir).
+		WithFix("run this in the project's top folder, or name that with --source_dir")
+}

@@ -1,0 +1,106 @@
+package request
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Mode is what a run may do to the way that a tree is configured.
+type Mode int
+
+// The modes.
+const (
+	Fresh Mode = iota // make the cache that of a fresh configure with this command line
+	Keep              // leave the tree as it is if every flag given agrees with it
+	Never             // take the tree as it is, and refuse a flag that disagrees
+)
+
+// Stages is what a run does to each variant.
+type Stages struct {
+	Mode                              Mode
+	Clean, Build, Test, Docs, Package bool
+
+	NoTests       string // why tests that would have run are left out
+	TestsOutright bool   // asked for by name, so finding none is a failure
+	DocsOutright  bool   // likewise; ci checks docs only where there are some
+	Validate      bool   // check the docs, and do not write them
+}
+
+func stagesOf(command string, set flags.Set) Stages {
+	var s Stages
+	switch command {
+	case "":
+		s = buildPyStages(set)
+	case "build":
+		s = Stages{Build: true}
+	case "test":
+		s = Stages{Mode: Keep, Build: true, Test: true, TestsOutright: true}
+	case "gen-doc":
+		s = Stages{Mode: Keep, Docs: true, DocsOutright: true}
+	case "package":
+		s = Stages{Mode: Keep, Build: true, Package: true}
+	case "android":
+		s = Stages{Build: true, Package: true}
+	case "ci":
+		s = Stages{Build: true, Test: true, Docs: true, Validate: true, Package: true}
+	default:
+		return s
+	}
+	if set.Has("test") {
+		s.Test, s.TestsOutright = true, true
+	}
+	if set.Has("gen_doc") {
+		s.Docs, s.DocsOutright, s.Validate = true, true, set.Value("gen_doc") == "validate"
+	}
+	if set.Has("update") {
+		s.Mode = Fresh
+	}
+	if s.Test && set.Has("skip_tests") {
+		s.Test, s.NoTests = false, "--skip_tests was given"
+	}
+	s.Validate = s.Validate || set.Has("validate")
+	s.Clean, s.Build = s.Clean || set.Has("clean"), s.Build || set.Has("build")
+	s.Package = s.Package || set.Has("build_nuget") || set.Has("build_wheel")
+	return s
+}
+
+func buildPyStages(set flags.Set) Stages {
+	if slices.ContainsFunc([]string{"update", "build", "test", "clean"}, set.Has) {
+		return Stages{Mode: Never}
+	}
+	if set.Has("gen_doc") {
+		// Generation may need an option that the tree lacks, so it must be free to configure.
+		return Stages{Mode: Keep}
+	}
+	if slices.ContainsFunc([]string{"android", "arm", "arm64", "arm64ec", "ios", "tvos", "visionos"}, set.Has) {
+		return Stages{Build: true, NoTests: "this cross build runs them only with --test"}
+	}
+	return Stages{Build: true, Test: true}
+}
+
+// Runs reports whether the command works on build trees through a plan.
+func (s Stages) Runs() bool { return s != Stages{} }
+
+// checkFlagsFitCommand refuses a flag that would have no effect, and that no
+// script would pass for the sake of another stage.
+func (r *Request) checkFlagsFitCommand() error {
+	stages := stagesOf(r.Command, r.Flags)
+	var faults []error
+	needs := func(flag string, runs bool, stage, command string) {
+		if r.Flags.Has(flag) && !runs && !r.Flags.Has("help") {
+			faults = append(faults, problem.New(problem.Usage, "--%s does nothing here: this run does not %s", flag, stage).
+				WithFix("drop it, or run crosswright %s", command))
+		}
+	}
+	needs("validate", stages.Docs, "generate docs", "gen-doc --validate")
+	for _, flag := range []string{"junit", "run_skipped"} {
+		needs(flag, stages.Test || stages.NoTests != "", "run tests", "test")
+	}
+	for _, flag := range []string{"format", "stage_only", "from"} {
+		needs(flag, stages.Package, "make packages", "package")
+	}
+	return errors.Join(faults...)
+}

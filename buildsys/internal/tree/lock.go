@@ -1,0 +1,55 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Lock makes the tree if need be, and waits for its turn on it. If it must wait,
+// it first calls waiting with what the holder said of itself.
+func (t Tree) Lock(ctx context.Context, self string, waiting func(holder string)) (unlock func(), err error) {
+	told := false
+	for ctx.Err() == nil {
+		lock, err := t.tryLock()
+		switch {
+		case lock != nil:
+			_ = os.WriteFile(t.Path("holder"), []byte(self), 0o666) // only for the message of a run that waits
+			return func() { _ = lock.Close() }, nil
+		case errors.Is(err, fs.ErrNotExist) && told:
+			// The holder was cleaning, and removed the folder under us.
+		case err != nil:
+			return nil, problem.New(problem.Usage, "cannot write to the build folder %s", t.Dir).
+				WithFound("%v", err).WithFix("name a folder that you can write to with --build_dir")
+		case !told:
+			told = true
+			holder, _ := os.ReadFile(t.Path("holder"))
+			waiting(string(holder))
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return nil, context.Cause(ctx)
+}
+
+func (t Tree) tryLock() (*flock.Flock, error) {
+	if err := t.create(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(t.Path("lock"), flock.SetPermissions(0o666))
+	if locked, err := lock.TryLock(); !locked {
+		return nil, err
+	}
+	// A lock on a file that clean has just removed keeps nobody out.
+	held, heldErr := lock.Stat()
+	current, err := os.Stat(lock.Path())
+	if heldErr != nil || err != nil || !os.SameFile(held, current) {
+		return nil, lock.Close()
+	}
+	return lock, nil
+}

@@ -1,0 +1,58 @@
+// Package tree owns a build tree's .crosswright folder: the record of how the
+// tree was configured, its lock, and the proof that Crosswright made it.
+package tree
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+// Folder is where a tree keeps Crosswright's own files.
+const Folder = ".crosswright"
+
+// Tree is the build folder of one variant, which need not exist yet.
+type Tree struct{ Dir string }
+
+// Path names a file in the tree's .crosswright folder.
+func (t Tree) Path(name ...string) string {
+	return filepath.Join(append([]string{t.Dir, Folder}, name...)...)
+}
+
+// CachePath names the tree's CMakeCache.txt.
+func (t Tree) CachePath() string { return filepath.Join(t.Dir, cmake.CacheFile) }
+
+// Cache reads the tree's CMake cache.
+func (t Tree) Cache() (cmake.Cache, error) { return cmake.ReadCache(t.Dir) }
+
+// IsForeign reports whether something else configured the tree.
+func (t Tree) IsForeign() bool {
+	return files.IsFile(t.CachePath()) && !files.IsFile(t.Path(takenMark))
+}
+
+// Two marks: madeMark says that all in the folder is ours to delete, and
+// takenMark only that the cache is ours to reset.
+const (
+	madeMark  = "made-here"
+	takenMark = "configured-here"
+)
+
+// IsOurs reports whether Crosswright made the folder, or found it empty.
+func (t Tree) IsOurs() bool { return files.IsFile(t.Path(madeMark)) }
+
+// Take records that the tree's cache is Crosswright's from now on.
+func (t Tree) Take() error { return files.Write(t.Path(takenMark), nil) }
+
+// create makes the tree's .crosswright folder.
+func (t Tree) create() error {
+	if err := os.MkdirAll(t.Path(), 0o777); err != nil {
+		return err
+	}
+	// Judging by what the folder holds now also mends a run that was killed just here.
+	if entries, _ := os.ReadDir(t.Dir); len(entries) == 1 && !t.IsOurs() {
+		return os.WriteFile(t.Path(madeMark), nil, 0o666)
+	}
+	return nil
+}

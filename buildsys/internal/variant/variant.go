@@ -1,0 +1,120 @@
+// Package variant owns the value that every stage works from: one platform,
+// config, set of backends and defines, with its tree and its checked tools.
+package variant
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/budget"
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/project"
+	"github.com/crosswright/crosswright/buildsys/internal/tree"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/platform"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/toolchains"
+)
+
+// Variant is one build tree, and all that a run knows of it before any step starts.
+type Variant struct {
+	Name     string // the manifest's name for it, if it has one
+	Label    string // unique in the run, such as "linux-x64-cuda Release"
+	Platform platform.Platform
+	Config   string
+	Backends []string
+	Flags    flags.Set // all in force: the variant's, the command line's, implied ones, and those that the tree remembers
+	Repeat   []string  // the arguments that run just this variant again
+	Project  *project.Project
+	Tree     tree.Tree
+	Host     host.Host // with the compiler variables that the tree remembers
+	Machine  budget.Machine
+	Setup
+
+	State   *tree.State // as it was when the run began; nil if the tree had none
+	Kept    bool        // the tree's own flags are used, as the command line agrees with them
+	Foreign bool        // something else configured the tree, and it is used as it stands
+}
+
+// Setup is what flags, manifest and machine come to. The tree caches it.
+type Setup struct {
+	CMake        string
+	CMakeVersion string
+	Generator    string
+	Defines      []Define
+	Env          []string // NAME=value, for configuring and building
+	Toolchain    toolchains.Toolchain
+	Cache        string            // the path of ccache or sccache, if one is used
+	Notes        []string          // to show when configuring
+	Warnings     []problem.Problem // to show on every run
+}
+
+// Define is a CMake variable to set.
+type Define struct {
+	Name, Type, Value string
+	From              string // the flag or manifest line that asked for it; empty for Crosswright's own
+	ByFlag            bool   // a flag that stands for this option asked, so it must take effect
+	Scope             string // for a declared option, the folder that declares it
+}
+
+// Define returns the value that a variable is set to, or "".
+func (s *Setup) Define(name string) string {
+	if i := slices.IndexFunc(s.Defines, func(d Define) bool { return d.Name == name }); i >= 0 {
+		return s.Defines[i].Value
+	}
+	return ""
+}
+
+// Uses reports whether the build has a backend.
+func (v *Variant) Uses(backend string) bool { return slices.Contains(v.Backends, backend) }
+
+// Step starts a step of this variant. Title names it among the stage's other
+// steps; most stages have one step, and give "".
+func (v *Variant) Step(stage, title string) plan.Step {
+	if title == "" {
+		title = stage
+	}
+	return plan.Step{
+		Name: title + " " + v.Label, Stage: stage, Title: title, Variant: v.Label,
+		Log: v.Tree.Path("logs", strings.ReplaceAll(title, " ", "-")+".log"),
+	}
+}
+
+// CTest is the ctest program: the one asked for, else the one beside CMake, else
+// from PATH. It is "" when there is none.
+func (v *Variant) CTest() string {
+	if asked := v.Flags.Value("ctest_path"); asked != "" {
+		return v.Host.LookPath(asked)
+	}
+	if beside := v.Host.LookPath(filepath.Join(filepath.Dir(v.CMake), "ctest")); beside != "" {
+		return beside
+	}
+	return v.Host.LookPath("ctest")
+}
+
+// Model reads the tree's targets. Call it in a step, once the tree is configured.
+func (v *Variant) Model() (*cmake.Model, error) {
+	replies, err := cmake.ReadReplies(v.Tree.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return replies.Model(v.Config)
+}
+
+// RunEnv is the NAME=value entries under which the tree's programs start, with
+// Toolchain.Emulator before their arguments. Call it in a step.
+func (v *Variant) RunEnv() []string {
+	var folders []string
+	// ELF and Mach-O programs in a tree carry their own search paths.
+	if v.Platform.OS == "windows" {
+		if model, err := v.Model(); err == nil {
+			for _, library := range model.OfType(cmake.SharedLibrary) {
+				folders = append(folders, filepath.Dir(library.Artifacts[0]))
+			}
+		}
+	}
+	return v.Toolchain.RunEnvironment(v.Host, slices.Compact(slices.Sorted(slices.Values(folders)))...)
+}
