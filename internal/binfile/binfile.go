@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 )
@@ -59,23 +60,25 @@ type File struct {
 	SymbolTable bool // holds symbols that strip would remove
 
 	// ELF
-	OSABI           string // "freebsd" and the like; empty for System V and Linux
-	Interpreter     string
-	Segments        []Segment    // PT_LOAD
-	LoadAlign       uint64       // the smallest alignment among them
-	Android         *AndroidNote // nil without .note.android.ident
-	TextRelocations bool
-	ExecStack       bool // PT_GNU_STACK asks for one
-	StackUnmarked   bool // there is no PT_GNU_STACK
-	WritableCode    bool // a segment is both writable and executable
-	SectionHeaders  bool
-	NoDlopen        bool   // linked with -z nodlopen
-	PackedRelocs    bool   // has DT_RELR
-	SysVHash        bool   // has DT_HASH, and not only DT_GNU_HASH
-	StaticTLS       bool   // uses the initial-exec model
-	TLSSize         uint64 // of its own thread-local data
-	FloatABI        string // "hard" or "soft", where an Arm or RISC-V file says
-	X86Level        int    // the x86-64-vN that it says it needs; 0 if unsaid
+	OSABI               string // "freebsd" and the like; empty for System V and Linux
+	Interpreter         string
+	Segments            []Segment    // PT_LOAD
+	LoadAlign           uint64       // the smallest alignment among them
+	Android             *AndroidNote // nil without .note.android.ident
+	TextRelocations     bool
+	ExecStack           bool // PT_GNU_STACK asks for one
+	StackUnmarked       bool // there is no PT_GNU_STACK
+	WritableCode        bool // a segment is both writable and executable
+	SectionHeaders      bool
+	NoDlopen            bool   // linked with -z nodlopen
+	PackedRelocs        bool   // has DT_RELR
+	AndroidPackedRelocs bool   // has DT_ANDROID_REL or DT_ANDROID_RELA
+	AndroidRELR         bool   // has DT_ANDROID_RELR
+	SysVHash            bool   // has DT_HASH, and not only DT_GNU_HASH
+	StaticTLS           bool   // uses the initial-exec model
+	TLSSize             uint64 // of its own thread-local data
+	FloatABI            string // "hard" or "soft", where an Arm or RISC-V file says
+	X86Level            int    // the x86-64-vN that it says it needs; 0 if unsaid
 
 	// PE
 	Managed bool // a .NET assembly with no native imports of its own
@@ -86,6 +89,7 @@ type File struct {
 	ApplePlatform string  // "macos", "ios", "ios-simulator"…; empty if unsaid
 	MinOS         string  // the oldest system version, such as "11.0"
 	Signed        bool    // has a code signature, valid or not
+	Reexports     bool    // passes on the symbols of another library
 	Slices        []*File // of a fat file, whose other facts are its first slice's
 }
 
@@ -181,6 +185,11 @@ func Read(from io.ReaderAt, size int64) (*File, error) {
 	}
 	if file == nil {
 		return nil, ErrNotBinary
+	}
+	for _, image := range file.Images() {
+		if len(image.Needed)+len(image.WeakNeeded) > maxLibraries || len(image.SearchPaths) > maxSearchPaths {
+			return nil, fmt.Errorf("it exceeds the limit of %d needed libraries or %d search paths", maxLibraries, maxSearchPaths)
+		}
 	}
 	return file, nil
 }

@@ -148,9 +148,6 @@ func (e *elfReader) readSegments(header record) {
 	}
 }
 
-// maxSegments keeps address look-ups quick; linkers write about four.
-const maxSegments = 1024
-
 func (e *elfReader) addSegment(s Segment) {
 	f := e.file
 	if len(f.Segments) == maxSegments {

@@ -5,7 +5,12 @@ import (
 	"strings"
 )
 
-const dtRELR = elf.DynTag(36)
+const (
+	dtRELR        elf.DynTag = 36
+	dtAndroidREL  elf.DynTag = 0x6000000f
+	dtAndroidRELA elf.DynTag = 0x60000011
+	dtAndroidRELR elf.DynTag = 0x6fffe000
+)
 
 // at reads a table by its address in memory.
 func (e *elfReader) at(what string, address, size uint64) record {
@@ -47,13 +52,14 @@ func (e *elfReader) readDynamic() {
 		paths = e.tagText(elf.DT_RPATH)
 	}
 	if paths != "" {
-		f.SearchPaths = strings.Split(paths, ":")
+		f.SearchPaths = strings.SplitN(paths, ":", maxSearchPaths+1)
 	}
 	flags := elf.DynFlag(e.tags[elf.DT_FLAGS])
 	f.TextRelocations = e.has(elf.DT_TEXTREL) || flags&elf.DF_TEXTREL != 0
 	f.StaticTLS = flags&elf.DF_STATIC_TLS != 0
 	f.NoDlopen = elf.DynFlag1(e.tags[elf.DT_FLAGS_1])&elf.DF_1_NOOPEN != 0
 	f.PackedRelocs, f.SysVHash = e.has(dtRELR), e.has(elf.DT_HASH)
+	f.AndroidPackedRelocs, f.AndroidRELR = e.has(dtAndroidREL) || e.has(dtAndroidRELA), e.has(dtAndroidRELR)
 	e.readSymbols(e.readVersions())
 }
 

@@ -122,6 +122,7 @@ func (m *machReader) readCommand(command record) {
 		f.SOName = path()
 	case lcLoadDylib, lcReexportDylib, lcUpwardDylib:
 		f.Needed, m.libraries = append(f.Needed, path()), append(m.libraries, path())
+		f.Reexports = f.Reexports || command.u32(0) == lcReexportDylib
 	case lcLoadWeakDylib, lcLazyLoadDylib:
 		f.WeakNeeded, m.libraries = append(f.WeakNeeded, path()), append(m.libraries, path())
 	case lcRPath:

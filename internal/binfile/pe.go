@@ -164,9 +164,6 @@ func (p *peReader) readImports() {
 	}
 }
 
-// maxLibraries keeps the search for repeats quick.
-const maxLibraries = 4096
-
 func (p *peReader) addImports(libraries *[]string, name, thunks, base uint64) {
 	library, size := p.nameAt(name), p.pick(4, 8)
 	if len(*libraries) == maxLibraries {

@@ -14,6 +14,10 @@ const (
 	maxTableBytes = 512 << 20 // all tables together
 	maxNameBytes  = 1 << 30   // all names together; they may overlap in the file
 	maxEntries    = 4 << 20   // symbols, libraries and versions together
+
+	maxSegments    = 1024
+	maxLibraries   = 4096
+	maxSearchPaths = 1024
 )
 
 // reader reads parts of a file that nothing vouches for. It keeps the first

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/audit/unpack"
+	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+// readAlone takes in a binary that is in no package. The libraries that it
+// finds on disk, by paths relative to itself, count as shipped with it.
+func (p *pack) readAlone(diskPath string, file unpack.Member, head []byte) error {
+	p.kind = binaryKind
+	at, err := filepath.Abs(diskPath)
+	if err != nil {
+		return err
+	}
+	// A library is loaded by the name it was given, and a program by its real one.
+	if facts, err := binfile.Open(at); err == nil && facts.Kind == binfile.Executable {
+		if at, err = filepath.EvalSymlinks(at); err != nil {
+			return err
+		}
+	}
+	entry := &member{name: p.name, at: filepath.ToSlash(at)}
+	if err := p.addCode(entry, file, head); err != nil {
+		return err
+	}
+	if !entry.damaged && !entry.code {
+		return errUnknownKind
+	}
+	p.members[entry.at], p.binaries = entry, slices.Clone(entry.images)
+	for _, b := range p.binaries {
+		b.listed = true
+	}
+	return nil
+}
+
+// fromDisk reads a library near a binary that is audited alone.
+func (p *pack) fromDisk(at string) *member {
+	if entry, seen := p.members[at]; seen {
+		return entry
+	}
+	p.members[at] = nil
+	if !files.IsFile(at) {
+		return nil
+	}
+	entry := &member{name: at, at: at}
+	if relative, err := filepath.Rel(path.Dir(p.binaries[0].at), at); err == nil {
+		entry.name = filepath.ToSlash(relative)
+	}
+	err := unpack.File(entry.name, at, func(file unpack.Member) error {
+		head, err := readHead(file)
+		if err != nil {
+			return err
+		}
+		return p.addCode(entry, file, head)
+	})
+	if err != nil {
+		return nil
+	}
+	p.members[at] = entry
+	return entry
+}
+
+// systemRoot tells whether a binary is installed in, or packed for, a system's
+// own folders, and under which root. There the loader needs no search path,
+// and absolute ones mean what they say.
+func (p *pack) systemRoot(b *binary) (root string, installed bool) {
+	prefixes := []string{"/usr/", "/opt/"}
+	if p.kind == binaryKind {
+		prefixes = []string{"/usr/", "/lib/", "/lib64/", "/bin/", "/sbin/"}
+	} else {
+		root = packageRoot
+	}
+	return root, slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(b.at, root+prefix) })
+}
+
+// systemFolders are those that ld.so searches of its own accord, and those of
+// Debian's cross compilers.
+func systemFolders(root, arch string) []string {
+	triple := map[string]string{
+		"x64": "x86_64-linux-gnu", "x86": "i386-linux-gnu", "arm64": "aarch64-linux-gnu", "armv7": "arm-linux-gnueabihf", "riscv64": "riscv64-linux-gnu",
+	}[arch]
+	var folders []string
+	for _, folder := range []string{"/usr/local/lib", "/usr/lib/" + triple, "/lib/" + triple, "/usr/lib64", "/lib64", "/usr/lib", "/lib", "/usr/" + triple + "/lib"} {
+		folders = append(folders, root+folder)
+	}
+	return folders
+}
+
+// ofDistribution reports whether a binary belongs to the system that this runs on.
+func (p *pack) ofDistribution(b *binary) bool {
+	_, installed := p.systemRoot(b)
+	return installed && p.kind == binaryKind && b.Format == binfile.ELF
+}

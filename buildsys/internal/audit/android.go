@@ -1,0 +1,88 @@
+package audit
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/androidloader"
+)
+
+// checkAndroid hands the libraries of each folder to the rules of Android's loader.
+func (p *pack) checkAndroid() {
+	byFolder := map[string][]*binary{}
+	for _, b := range p.binaries {
+		if b.runs() && b.os == "android" {
+			key := b.dir() + " " + b.Arch
+			byFolder[key] = append(byFolder[key], b)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(byFolder)) {
+		p.checkAndroidFolder(byFolder[key])
+	}
+}
+
+func (p *pack) checkAndroidFolder(binaries []*binary) {
+	first := binaries[0]
+	target := androidloader.Target{ABI: androidloader.ABIOf(first.File), MinSDK: p.minSDK}
+	if oldest, _ := p.oldestClaimed(first); oldest != "" {
+		target.MinSDK, _ = strconv.Atoi(oldest)
+	}
+	var libraries []androidloader.Library
+	for _, b := range binaries {
+		libraries = append(libraries, androidloader.Library{Name: path.Base(b.name), File: b.File})
+		for _, n := range b.needs {
+			if n.from = p.androidSupplier(b, n); n.found == nil && n.from != "system" && n.from != "" {
+				target.Supplied = append(target.Supplied, n.name)
+			}
+		}
+	}
+	inApp := p.kind == aarKind || p.kind == apkKind
+	for _, f := range androidloader.Check(target, libraries) {
+		// Only the installer of apps goes by names.
+		if f.Rule == androidloader.Naming && !inApp {
+			continue
+		}
+		if f.Rule == androidloader.Missing {
+			f.Fix += "; if something else supplies it, name it with --provided"
+		}
+		member := path.Join(path.Dir(first.name), f.Library)
+		p.record(Finding{Severity: errorIf(!f.Warning), Check: androidCheck(f.Rule), Path: member, Library: f.Needs, Message: f.Summary, Fix: f.Fix})
+	}
+}
+
+func (p *pack) androidSupplier(b *binary, n *need) string {
+	switch {
+	case n.found != nil:
+		return "package"
+	case androidloader.IsSystem(n.name):
+		return "system"
+	case p.isStated(n.name):
+		return "stated"
+	case p.hostSupplies(b, n.name), p.kind == wheelKind && strings.HasPrefix(n.name, "libpython"):
+		return "host"
+	}
+	// Prefab keeps each library in a folder of its own, and an archive its programs apart from its libraries.
+	installedTogether := p.kind != aarKind && p.kind != apkKind || strings.HasPrefix(b.name, "prefab/")
+	if installedTogether && slices.ContainsFunc(p.namesakes(b, n.name), func(entry *member) bool { return b.loadable(p.at(entry.at)) != nil }) {
+		return "package"
+	}
+	return ""
+}
+
+// androidCheck gives Android's rules the names that their like have elsewhere.
+func androidCheck(rule androidloader.Rule) string {
+	switch rule {
+	case androidloader.APILevel:
+		return "version"
+	case androidloader.Dependency:
+		return "missing"
+	case androidloader.Format:
+		return "loader"
+	case androidloader.Naming:
+		return "layout"
+	}
+	return string(rule)
+}

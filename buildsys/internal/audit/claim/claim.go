@@ -1,0 +1,153 @@
+// Package claim owns what names promise about a platform: wheel tags, runtime
+// identifiers, Android ABIs, and the folders and file names of releases.
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+// Claim is where something says that it runs. An empty field is not claimed.
+type Claim struct {
+	Source string // such as "the tag win_amd64"
+	OS     string // as package platform names it, else such as "freebsd"
+	Arch   string // as package binfile names it
+	Libc   string // "glibc" or "musl"
+	Oldest string // the oldest glibc, macOS or Android API level that it admits
+	Below  string // the rest of the path, which may name another platform for a part
+}
+
+// Complete reports whether both a system and a processor are claimed.
+func (c Claim) Complete() bool { return c.OS != "" && c.Arch != "" }
+
+// Platform spells the claim as --platform would, such as "linux-arm64".
+func (c Claim) Platform() string {
+	parts := []string{c.OS, c.Arch}
+	if c.Libc == "musl" {
+		parts = []string{c.OS, "musl", c.Arch}
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "-")
+}
+
+// AndroidArch gives the processor of an ABI folder such as "arm64-v8a", or "".
+func AndroidArch(abi string) string {
+	switch abi {
+	case "arm64-v8a", "armeabi-v7a", "armeabi", "x86", "x86_64", "riscv64", "mips", "mips64":
+		return FromName(abi).Arch
+	}
+	return ""
+}
+
+// FromName reads the words of a file's name or of a path. Of two systems or
+// two processors the last counts: a project's name comes before its platform.
+func FromName(name string) Claim {
+	joined := strings.NewReplacer("x86_64", "x64", "x86-64", "x64", "x86_32", "x86", "mac os x", "macos", "ppc64_le", "ppc64le", "ppcle_64", "ppc64le",
+		"aarch_64", "arm64", "s390_64", "s390x", "loongarch_64", "loongarch64").Replace(strings.ToLower(name))
+	var c Claim
+	for _, word := range strings.FieldsFunc(joined, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+		if arch := archWord(word); arch != "" {
+			c.Arch = arch
+		} else if os := osWord(word); os != "" && (c.OS != "android" || os != "linux") {
+			c.OS = os
+		}
+		switch {
+		case strings.HasPrefix(word, "musl"), word == "linuxmusl", word == "alpine":
+			c.Libc = "musl"
+		case word == "bionic" && c.OS == "linux" && c.Arch == "": // .NET's linux-bionic-arm64
+			c.OS = "android"
+		case word == "universal", word == "universal2":
+			c.Arch = ""
+		}
+	}
+	return c
+}
+
+func osWord(word string) string {
+	switch word {
+	case "linux", "linuxmusl", "manylinux", "musllinux", "alpine":
+		return "linux"
+	case "win", "win32", "win64", "windows", "win7", "win8", "win81", "win10":
+		return "windows"
+	case "macos", "macosx", "mac", "osx", "darwin":
+		return "macos"
+	case "android", "androideabi":
+		return "android"
+	case "ios", "iossimulator", "iphoneos", "iphonesimulator", "tvos", "tvossimulator", "watchos", "xros", "maccatalyst":
+		return "ios"
+	case "freebsd", "openbsd", "netbsd", "dragonfly", "aix":
+		return word
+	case "dragonflybsd":
+		return "dragonfly"
+	case "sunos", "solaris", "illumos":
+		return "solaris"
+	}
+	return ""
+}
+
+func archWord(word string) string {
+	switch word {
+	case "x64", "amd64":
+		return "x64"
+	case "x86", "i386", "i586", "i686", "ia32":
+		return "x86"
+	case "arm64", "aarch64", "arm64ec", "arm64x", "arm64e":
+		return "arm64"
+	case "arm", "arm32", "armv5", "armv6", "armv6l", "armv7", "armv7l", "armv7a", "armhf", "armel", "armeabi":
+		return "armv7"
+	case "ppc64el":
+		return "ppc64le"
+	case "loong64":
+		return "loongarch64"
+	case "mips64el":
+		return "mips64"
+	case "riscv64", "ppc64le", "ppc64", "ppc", "s390x", "loongarch64", "mips", "mips64", "sparcv9":
+		return word
+	}
+	return ""
+}
+
+// FromFolders reads the innermost folders of a path that name both a system
+// and a processor: "linux-x64", or "Linux/amd64". A compiler's target triple
+// is no claim, since a cross compiler keeps its own programs under one.
+func FromFolders(dir string) Claim {
+	folders := strings.Split(dir, "/")
+	for last := len(folders) - 1; last >= 0; last-- {
+		for first := last; first >= max(last-1, 0); first-- {
+			name := strings.Join(folders[first:last+1], "/")
+			c := FromName(name)
+			if !c.Complete() || first < last && FromName(folders[first]).Complete() {
+				continue
+			}
+			if isTriple(name) {
+				return Claim{}
+			}
+			c.Source, c.Below = "the folder "+name, strings.Join(folders[last+1:], "/")
+			return c
+		}
+	}
+	return Claim{}
+}
+
+// FromRelease reads the name of an archive, if it has both a system and a processor.
+func FromRelease(name string) []Claim {
+	c := FromName(name)
+	if !c.Complete() || isTriple(name) {
+		return nil
+	}
+	c.Source = "the package's name"
+	return []Claim{c}
+}
+
+func isTriple(name string) bool {
+	return strings.Contains(name, "-linux-gnu") || strings.Contains(name, "-linux-android") || strings.Contains(name, "-w64-")
+}
+
+// FromRID reads a .NET runtime identifier, such as "linux-musl-x64".
+func FromRID(rid string) Claim {
+	c := FromName(rid)
+	c.Source = "the folder runtimes/" + rid
+	if c.OS == "linux" && c.Libc == "" && c.Arch != "" {
+		c.Libc = "glibc"
+	}
+	return c
+}

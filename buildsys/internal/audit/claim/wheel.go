@@ -1,0 +1,56 @@
+package claim
+
+import (
+	"strings"
+)
+
+// Wheel is what the name of a wheel says.
+type Wheel struct {
+	Distribution string // normalised
+	ABIs         []string
+	Platforms    []string
+}
+
+// ParseWheel splits name-version[-build]-python-abi-platform.whl.
+func ParseWheel(file string) (Wheel, bool) {
+	parts := strings.Split(strings.TrimSuffix(file, ".whl"), "-")
+	if len(parts) != 5 && len(parts) != 6 {
+		return Wheel{}, false
+	}
+	return Wheel{
+		Distribution: strings.ToLower(strings.ReplaceAll(parts[0], ".", "_")),
+		ABIs:         strings.Split(parts[len(parts)-2], "."),
+		Platforms:    strings.Split(parts[len(parts)-1], "."),
+	}, true
+}
+
+// FromTag reads a wheel's platform tag. A tag for fat files gives a claim for
+// each processor; "any", and a tag that is not known, give none.
+func FromTag(tag string) []Claim {
+	source := "the tag " + tag
+	aliases := strings.NewReplacer("manylinux1_", "manylinux_2_5_", "manylinux2010_", "manylinux_2_12_", "manylinux2014_", "manylinux_2_17_")
+	tag = aliases.Replace(tag)
+	c, words := FromName(tag), strings.Split(tag, "_")
+	c.Source = source
+	switch {
+	case tag == "win32":
+		c.Arch = "x86"
+	case words[0] == "manylinux" && len(words) > 3:
+		c.Libc, c.Oldest = "glibc", words[1]+"."+words[2]
+	case words[0] == "android" && len(words) > 2:
+		c.Oldest = words[1]
+	case words[0] == "macosx" && len(words) > 3:
+		c.Oldest = words[1] + "." + words[2]
+		if arches, fat := map[string][]string{"universal2": {"x64", "arm64"}, "intel": {"x64"}, "universal": {"x64"}}[words[3]]; fat {
+			var claims []Claim
+			for _, c.Arch = range arches {
+				claims = append(claims, c)
+			}
+			return claims
+		}
+	}
+	if !c.Complete() {
+		return nil
+	}
+	return []Claim{c}
+}

@@ -1,0 +1,180 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Severity says what a finding means for users.
+type Severity string
+
+// The severities. Only an Error fails an audit.
+const (
+	Error   Severity = "error"   // it will not load on a machine that it claims
+	Warning Severity = "warning" // it loads only if something else is so
+)
+
+// Finding is one fault.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	Check    string   `json:"check"`          // the rule's name in the manual
+	Path     string   `json:"path,omitempty"` // of the member at fault
+	Message  string   `json:"message"`
+	Library  string   `json:"library,omitempty"`
+	Symbols  []string `json:"symbols,omitempty"`
+	Fix      string   `json:"fix,omitempty"`
+}
+
+// Binary is one file of machine code that was audited, or one slice of it.
+type Binary struct {
+	Path     string   `json:"path"` // "outer.jar!/inner.so" in a nested archive
+	Format   string   `json:"format"`
+	Kind     string   `json:"kind"`
+	Platform string   `json:"platform"`
+	Oldest   string   `json:"oldest,omitempty"` // the oldest system that it loads on, such as "glibc 2.34"
+	Needs    []Supply `json:"needs"`
+}
+
+// Supply says where a needed library comes from.
+type Supply struct {
+	Library string `json:"library"`
+	From    string `json:"from"` // "package", "system", "stated", "host", "installed" or "nowhere"
+	Delayed bool   `json:"delayed,omitempty"`
+}
+
+// Report is the verdict on one file.
+type Report struct {
+	File      string    `json:"file"`
+	Kind      string    `json:"kind"`
+	Passed    bool      `json:"passed"`
+	Statement Statement `json:"stated,omitzero"`
+	Binaries  []Binary  `json:"binaries"`
+	Findings  []Finding `json:"findings"`
+}
+
+// Err gives the errors as problems, or nil if the file passed.
+func (r *Report) Err() error {
+	var all []error
+	for _, p := range r.problems(Error) {
+		all = append(all, p)
+	}
+	return errors.Join(all...)
+}
+
+// Warnings gives the findings that do not fail the audit.
+func (r *Report) Warnings() []*problem.Problem { return r.problems(Warning) }
+
+// problems tells a fault that several files share once.
+func (r *Report) problems(severity Severity) []*problem.Problem {
+	var faults []Finding
+	paths := map[string][]string{}
+	key := func(f Finding) string { return f.Message + "\n" + f.Fix + "\n" + strings.Join(f.Symbols, " ") }
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			if paths[key(f)] == nil {
+				faults = append(faults, f)
+			}
+			paths[key(f)] = append(paths[key(f)], f.Path)
+		}
+	}
+	var all []*problem.Problem
+	for _, f := range faults {
+		p := &problem.Problem{Code: problem.AuditFailed, File: r.File, Summary: printable(f.Message), Fix: printable(f.Fix)}
+		if f.Path != "" && (r.Kind != string(binaryKind) || f.Path != filepath.Base(r.File)) {
+			p.Summary = printable(f.Path) + " " + p.Summary
+		}
+		var found []string
+		if len(f.Symbols) > 0 {
+			found = append(found, printable(someOf(f.Symbols)))
+		}
+		if others := paths[key(f)][1:]; len(others) > 0 {
+			found = append(found, "the same in "+printable(someOf(others)))
+		}
+		all = append(all, p.WithFound("%s", strings.Join(found, "\n")))
+	}
+	return all
+}
+
+// Summary is a few words for a line of progress: "3 binaries, glibc 2.34".
+func (r *Report) Summary() string {
+	if len(r.Binaries) == 0 {
+		return "no native code"
+	}
+	summary, glibc := count(len(r.Binaries), "binary", "binaries"), ""
+	for _, b := range r.Binaries {
+		if version, ok := strings.CutPrefix(b.Oldest, "glibc "); ok {
+			glibc = newerVersion(glibc, version)
+		}
+	}
+	if glibc != "" {
+		summary += ", glibc " + glibc
+	}
+	return summary
+}
+
+// Table writes a row for each binary, with its verdict.
+func (r *Report) Table(to io.Writer) error {
+	if len(r.Binaries) == 0 {
+		return nil
+	}
+	failed := map[string][]string{}
+	warned := map[string][]string{}
+	for _, f := range r.Findings {
+		checks := warned
+		if f.Severity == Error {
+			checks = failed
+		}
+		if !slices.Contains(checks[f.Path], f.Check) {
+			checks[f.Path] = append(checks[f.Path], f.Check)
+		}
+	}
+	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "  FILE\tBUILT FOR\tOLDEST SYSTEM\tVERDICT")
+	for _, b := range r.Binaries {
+		verdict, oldest := "ok", b.Oldest
+		if checks := failed[b.Path]; checks != nil {
+			verdict = "FAILED: " + strings.Join(checks, ", ")
+		} else if checks := warned[b.Path]; checks != nil {
+			verdict = "warning: " + strings.Join(checks, ", ")
+		}
+		if oldest == "" {
+			oldest = "-"
+		}
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", printable(b.Path), b.Platform, oldest, verdict)
+	}
+	return table.Flush()
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
+
+// someOf lists the first few names; --json has them all.
+func someOf(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// printable keeps names from a stranger's file from steering a terminal or a CI log.
+func printable(text string) string {
+	if !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}

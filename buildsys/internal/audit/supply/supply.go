@@ -1,0 +1,72 @@
+// Package supply owns the knowledge of where a library that a package does not
+// ship comes from: the system, a well-known installer, a host program, an SDK.
+package supply
+
+import (
+	"path"
+	"strings"
+)
+
+// Source is who supplies a library.
+type Source int
+
+// The sources.
+const (
+	Unknown         Source = iota
+	System                 // every installation has it
+	Distribution           // Linux distributions package it, but do not always install it
+	Driver                 // comes with a graphics or GPU driver, and cannot be shipped
+	Redistributable        // Microsoft's Visual C++ Redistributable
+	DebugRuntime           // comes with Visual Studio alone
+	MinGW                  // comes with the compiler alone
+)
+
+// Of tells who supplies a library on a system. Libc is "musl" or anything else.
+// Android's libraries depend on the API level, and are not known here.
+func Of(os, libc, library string) Source {
+	switch os {
+	case "linux":
+		return onLinux(libc, library)
+	case "windows":
+		return onWindows(strings.ToLower(library))
+	case "macos", "ios":
+		if strings.HasPrefix(library, "/usr/lib/") || strings.HasPrefix(library, "/System/") {
+			return System
+		}
+	}
+	return Unknown
+}
+
+// listed reports whether name is one of the words of list, in which a word
+// that ends in * stands for every name that starts so.
+func listed(list, name string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if prefix, open := strings.CutSuffix(word, "*"); word == name || open && strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Stem is a library's name without folder, "lib", extension and version, in
+// lower case: "cudart" for both libcudart.so.12 and cudart64_12.dll.
+func Stem(library string) string {
+	name, _, _ := strings.Cut(strings.ToLower(path.Base(library)), ".")
+	name, _, _ = strings.Cut(name, "64_")
+	return strings.TrimPrefix(name, "lib")
+}
+
+// Host names the program that has a library loaded before any plug-in needs
+// it: "Java", "Python" or "Node.js". It is "" for other libraries.
+func Host(library string) string {
+	name := strings.ToLower(path.Base(library))
+	switch stem := Stem(name); {
+	case listed("jvm jawt java jli", stem):
+		return "Java"
+	case listed("python2* python3* pypy*", stem), name == "python":
+		return "Python"
+	case listed("node.exe iojs.exe libnode.*", name):
+		return "Node.js"
+	}
+	return ""
+}

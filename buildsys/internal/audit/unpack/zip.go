@@ -1,0 +1,78 @@
+package unpack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+	"golang.org/x/sync/errgroup"
+)
+
+var errNoDirectory = errors.New("the zip's directory is missing or unreadable")
+
+func (b *Budget) walkZip(ctx context.Context, from *io.SectionReader, depth int, visit Visit) error {
+	archive, err := zip.NewReader(from, from.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return errNoDirectory
+	}
+	for _, file := range archive.File {
+		if err := b.admit(file.Name, file.UncompressedSize64); err != nil {
+			return err
+		}
+	}
+	// The largest go first, so that no core is left with one at the end.
+	slices.SortStableFunc(archive.File, func(a, b *zip.File) int { return cmp.Compare(b.UncompressedSize64, a.UncompressedSize64) })
+	group, ctx := errgroup.WithContext(ctx)
+	if depth == 0 {
+		group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	} else {
+		group.SetLimit(1)
+	}
+	for _, file := range archive.File {
+		if strings.HasSuffix(file.Name, "/") {
+			continue
+		}
+		group.Go(func() error {
+			if err := visitZipped(ctx, file, visit); err != nil {
+				return fmt.Errorf("%s: %w", file.Name, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func visitZipped(ctx context.Context, file *zip.File, visit Visit) error {
+	const encrypted = 1
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if file.Flags&encrypted != 0 {
+		return errors.New("it is encrypted")
+	}
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	member := Member{Name: file.Name, Size: int64(file.UncompressedSize64), Content: stoppable{ctx, content}}
+	if file.Mode()&fs.ModeSymlink != 0 {
+		target, err := io.ReadAll(io.LimitReader(content, maxName))
+		if err != nil {
+			return err
+		}
+		member.Link = string(target)
+	}
+	if err := visit(member); err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, member.Content) // the checksum is compared at the end
+	return err
+}
