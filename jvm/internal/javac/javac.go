@@ -1,0 +1,96 @@
+// Package javac runs a JDK's compiler and javadoc, and reads their messages.
+// It does not choose what they are given.
+package javac
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+// Run starts a tool in dir, and gives what it printed. Its arguments go through
+// a file there, since a list of sources outgrows a Windows command line.
+func Run(ctx context.Context, h host.Host, tool, dir string, arguments []string) (string, error) {
+	var list strings.Builder
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	for _, argument := range arguments {
+		list.WriteString(`"` + escape.Replace(argument) + "\"\n")
+	}
+	if err := files.Write(filepath.Join(dir, "arguments"), []byte(list.String())); err != nil {
+		return "", err
+	}
+	return proc.Output(ctx, h, proc.Command{Dir: dir, Env: Env(h), Argv: []string{
+		tool,
+		// Messages are parsed, and javadoc's pages must not depend on the machine.
+		"-J-Duser.language=en", "-J-Duser.country=US", "-J-Dfile.encoding=UTF-8",
+		// A run is over before the optimising compiler would pay.
+		"-J-XX:TieredStopAtLevel=1",
+		"@arguments",
+	}})
+}
+
+// Env is what a JVM needs in order to open files whose names are not ASCII.
+func Env(h host.Host) []string {
+	if h.OS == "linux" {
+		return []string{"LC_ALL=C.UTF-8"}
+	}
+	return nil
+}
+
+// PathList joins paths as a class path for a program that runs in dir. The
+// separator cannot be escaped, so a path that holds it is given relative to dir.
+func PathList(dir string, paths ...string) string {
+	var list []string
+	for _, path := range paths {
+		if relative, err := filepath.Rel(dir, path); err == nil && strings.ContainsRune(path, os.PathListSeparator) {
+			path = relative
+		}
+		list = append(list, path)
+	}
+	// An empty class path would mean the working folder, or $CLASSPATH.
+	if len(list) == 0 {
+		return "none"
+	}
+	return strings.Join(list, string(os.PathListSeparator))
+}
+
+// Rejected reports whether err is that of a tool that ran and found fault.
+func Rejected(err error) bool {
+	_, ok := errors.AsType[*proc.ExitError](err)
+	return ok
+}
+
+// Error is one of the compiler's errors.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+// Errors picks the errors that have a place out of the compiler's output.
+func Errors(output string) []Error {
+	var found []Error
+	for _, match := range regexp.MustCompile(`(?m)^(\S.*\.java):(\d+): error: ([^\r\n]*)`).FindAllStringSubmatch(output, -1) {
+		line, _ := strconv.Atoi(match[2])
+		found = append(found, Error{match[1], line, match[3]})
+	}
+	return found
+}
+
+// Unresolved reports whether more classes on the class path could cure the error.
+func (e Error) Unresolved() bool {
+	for _, sign := range []string{"cannot find symbol", "does not exist", "no suitable", "cannot be applied", "does not override", "cannot access"} {
+		if strings.Contains(e.Message, sign) {
+			return true
+		}
+	}
+	return false
+}

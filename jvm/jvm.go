@@ -1,0 +1,100 @@
+// Package jvm builds the Java side of a native library, for the desktop and for
+// Android, with a JDK's own tools. It checks the classes against the native
+// libraries and Android's API levels, and writes JARs.
+//
+// It finds no Android SDK, builds no native code and prints nothing. Each
+// method of Build redoes only what has changed since it last succeeded.
+package jvm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/jvm/internal/roots"
+)
+
+// Build is a project's Java code, and what compiles it.
+type Build struct {
+	Dir     string // holds src/main; absolute
+	Release int    // the Java release to compile for; 0 means 8
+	JDK     JDK
+	Out     string // a folder of the build's own; absolute
+}
+
+// Classes is the outcome of compiling for one platform.
+type Classes struct {
+	Dir      string   // classes and resources, laid out as in a JAR
+	Headers  string   // the JNI headers; a header keeps its time until its text changes
+	Count    int      // of class files
+	Compiled bool     // false when nothing had changed
+	Output   string   // the compiler's warnings, when it ran
+	Notes    []string // what could not be checked
+	Warnings []string
+
+	unit    unit
+	natives []native
+	leftOut []string // sources that need an SDK
+}
+
+// FindDir returns the folder of a project that holds its Java roots: java/ or
+// the project's own. It returns "" when the project has no Java code there.
+func FindDir(project string) string {
+	for _, dir := range []string{filepath.Join(project, "java"), project} {
+		if HasRoots(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// HasRoots reports whether dir holds src/main/java, src/main/jvm or src/main/android.
+func HasRoots(dir string) bool {
+	return slices.ContainsFunc([]string{roots.Shared, roots.Desktop, roots.Android}, func(root string) bool {
+		return files.IsDir(roots.Main(dir, root))
+	})
+}
+
+// HasAndroidRoot reports whether some of the code is for Android only.
+func (b Build) HasAndroidRoot() bool { return files.IsDir(roots.Main(b.Dir, roots.Android)) }
+
+// DesktopHeaders is the folder that Desktop will write the JNI headers to.
+func (b Build) DesktopHeaders() string { return b.newUnit(roots.Desktop).headers() }
+
+// AndroidHeaders is the folder that Android will write the JNI headers to.
+func (b Build) AndroidHeaders() string { return b.newUnit(roots.Android).headers() }
+
+// Desktop compiles the shared root and src/main/jvm.
+func (b Build) Desktop(ctx context.Context, h host.Host) (Classes, error) {
+	u := b.newUnit(roots.Desktop)
+	var err error
+	if u.files, err = roots.ForPlatform(b.Dir, roots.Desktop); err != nil {
+		return Classes{}, err
+	}
+	return u.compile(ctx, h)
+}
+
+// NativeClasses names the classes that declare native methods, as in org.example.Outer$Inner.
+func (c Classes) NativeClasses() []string {
+	var names []string
+	for _, method := range c.natives {
+		names = append(names, strings.ReplaceAll(method.Class, "/", "."))
+	}
+	return slices.Compact(names)
+}
+
+func (b Build) release() int { return cmp.Or(b.Release, 8) }
+
+// listed spells a list for a message, with its first few items.
+func listed(items []string) string {
+	const most = 5
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}

@@ -1,0 +1,3 @@
+package jvm
+
+const testsUnit = "tests"
