@@ -1,0 +1,83 @@
+// Package cpu names processor features, and finds those of the machine that runs
+// built programs: this one, an emulated one, or a device.
+package cpu
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/cpuid/v2"
+)
+
+// Features is a processor's features, by their canonical names.
+type Features []string
+
+// Has reports whether the processor has a feature, however it is spelled.
+func (f Features) Has(feature string) bool { return slices.Contains(f, canonical(feature)) }
+
+// Named makes Features of names in any spelling, such as the words of /proc/cpuinfo.
+func Named(names ...string) Features {
+	features := make(Features, len(names))
+	for i, name := range names {
+		features[i] = canonical(name)
+	}
+	return features
+}
+
+// canonical joins the spellings of Linux, compilers, vendors and package cpuid.
+func canonical(name string) string {
+	name = strings.Map(func(c rune) rune {
+		if strings.ContainsRune("_-. ", c) {
+			return -1
+		}
+		return c
+	}, strings.ToLower(name))
+	switch name {
+	case "sse4":
+		return "sse41"
+	case "pni":
+		return "sse3"
+	case "fma3":
+		return "fma"
+	case "aesni":
+		return "aes"
+	case "clmul", "pclmul":
+		return "pclmulqdq"
+	case "shani":
+		return "sha"
+	case "asimd":
+		return "neon"
+	case "asimddp":
+		return "dotprod"
+	case "asimdhp":
+		return "fp16"
+	case "lse":
+		return "atomics"
+	}
+	return name
+}
+
+// Known lists the canonical name of every feature that can be asked about.
+func Known() Features {
+	var names []string
+	for id := cpuid.FeatureID(1); !strings.HasPrefix(id.String(), "FeatureID(") && id.String() != "lastID"; id++ {
+		names = append(names, id.String())
+	}
+	for _, arch := range []string{"arm64", "armv7", "riscv64"} {
+		for _, word := range capabilityNames(arch) {
+			names = append(names, strings.Fields(word)...)
+		}
+	}
+	return slices.DeleteFunc(Named(names...), func(name string) bool { return name == "" })
+}
+
+// Host returns this machine's features. Arch is the host's, as package host names it.
+func Host(arch string) Features {
+	features := Named(cpuid.CPU.FeatureSet()...)
+	// Package cpuid knows fewer of Arm's features than Linux does, and none of RISC-V's.
+	if vector, err := os.ReadFile("/proc/self/auxv"); err == nil {
+		features = append(features, fromCapabilities(arch, parseVector(vector))...)
+	}
+	return features
+}
