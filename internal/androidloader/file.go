@@ -111,11 +111,13 @@ func (c *checker) checkLevel(library Library) {
 		what, fix string
 	}{
 		{!file.SysVHash && file.Kind == binfile.Shared, 23, "only a GNU hash table", "link it with -Wl,--hash-style=both"},
+		{file.AndroidPackedRelocs, 23, "packed relocations", "link it with -Wl,--pack-dyn-relocs=none"},
+		{file.AndroidRELR, 28, "Android's RELR relocations", "link it with -Wl,--pack-dyn-relocs=none"},
 		{file.TLSSize > 0 && file.Kind == binfile.Shared, 29, "ELF thread-local storage", "compile it with -femulated-tls"},
 		{file.PackedRelocs, 30, "RELR relocations", "link it with -Wl,--pack-dyn-relocs=none"},
 	} {
 		if feature.used && c.tooNew(feature.level) {
-			c.report(library, APILevel, feature.fix, "has %s, which needs API %d; the minimum SDK is %d", feature.what, feature.level, c.MinSDK)
+			c.report(library, APILevel, feature.fix, "has %s, which Android reads only from API %d; the minimum SDK is %d", feature.what, feature.level, c.MinSDK)
 		}
 	}
 }

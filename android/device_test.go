@@ -1,0 +1,94 @@
+package android
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+	"github.com/crosswright/crosswright/internal/standin"
+	"github.com/crosswright/crosswright/internal/testtools"
+)
+
+// It prints its first argument, then the files that a variable, an option and a relative path name.
+const reporter = `#include <stdio.h>
+int status(void);
+void show(const char *path) { char text[99] = {0}; fread(text, 1, 98, fopen(path, "r")); puts(text); }
+int main(int argc, char **argv) {
+	puts(argv[1]); show(getenv("MODEL")); show(strchr(argv[2], '=') + 1); show("data/near.txt");
+	fputs("result", fopen(argv[3], "w"));
+	return status();
+}`
+
+func TestAProgramRunsOnTheDeviceAsItWouldOnTheHost(t *testing.T) {
+	for name, device := range map[string]string{"current": "phone:device:arm64-v8a:30", "hides exit codes": "phone:device:arm64-v8a:23"} {
+		t.Run(name, func(t *testing.T) {
+			h := testtools.Host().With(standin.ADB(t, "other:device:x86_64:30", device)...)
+			w := newWorkshop(t, "arm64-v8a")
+			source, exchange := filepath.Join(t.TempDir(), "it's a, $source"), filepath.Join(w.dir, ".crosswright", "exchange")
+			write(t, filepath.Join(exchange, "given.txt"), "")
+			write(t, filepath.Join(w.dir, "data", "near.txt"), "near")
+			write(t, filepath.Join(w.dir, "CMakeFiles", "large.o"), "")
+			tree := Tree{Toolchain: w.toolchain, Source: source, Dir: w.dir, Scratch: filepath.Join(w.dir, ".crosswright", "device")}
+			tree.Libraries = []string{w.link("libstatus.so", "int status(void) { return 77; }", "-lc++_shared")}
+			launch := Launch{
+				Argv: []string{
+					w.link("reporter", reporter, "-lstatus"), `a b; $HOME 'é' "*"`,
+					"--input=" + write(t, filepath.Join(source, "input.txt"), "input"), filepath.Join(exchange, "result.txt"),
+				},
+				Env: []string{"MODEL=" + write(t, filepath.Join(source, "model.bin"), "model")}, Dir: w.dir, Timeout: time.Minute,
+			}
+
+			d, err := OpenDevice(t.Context(), h, Locations{}, tree)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := d.Push(t.Context(), []Launch{launch}, exchange); err != nil {
+				t.Fatal(err)
+			}
+			onDevice := filepath.Join(h.Getenv("STAND_IN_ADB_ROOT"), "phone")
+			if _, err := os.Stat(onDevice + d.Path(filepath.Join(w.dir, "CMakeFiles"))); err == nil {
+				t.Error("object files were pushed")
+			}
+			if err := os.RemoveAll(source); err != nil { // the stand-in could otherwise read the host's copy
+				t.Fatal(err)
+			}
+			output, err := proc.Output(t.Context(), h, proc.Command{Argv: d.Command(launch)})
+			if exit, ok := errors.AsType[*proc.ExitError](err); !ok || exit.Code != 77 || output != launch.Argv[1]+"\nmodel\ninput\nnear\n" {
+				t.Errorf("got %v and:\n%s", err, output)
+			}
+			if err := errors.Join(d.Pull(t.Context(), exchange), d.Close(t.Context())); err != nil {
+				t.Fatal(err)
+			}
+			if result, _ := os.ReadFile(launch.Argv[3]); string(result) != "result" {
+				t.Errorf("pulled %q", result)
+			}
+			if left, err := os.ReadDir(filepath.Join(onDevice, "data", "local", "tmp")); err != nil || len(left) > 0 {
+				t.Errorf("left on the device: %v, %v", left, err)
+			}
+		})
+	}
+}
+
+func TestEachUnsuitableDeviceIsNamedWithItsReason(t *testing.T) {
+	w := newWorkshop(t, "arm64-v8a")
+	open := func(env ...string) error {
+		_, err := OpenDevice(t.Context(), testtools.Host().With(env...), Locations{}, Tree{Toolchain: w.toolchain})
+		return err
+	}
+	for want, env := range map[string][]string{
+		"no Android device is connected":                 standin.ADB(t),
+		"a is unauthorized; b runs x86_64; c has API 19": standin.ADB(t, "a:unauthorized:arm64-v8a:30", "b:device:x86_64:30", "c:device:arm64-v8a:19"),
+		"b runs x86_64":     append(standin.ADB(t, "a:device:arm64-v8a:30", "b:device:x86_64:30"), "ANDROID_SERIAL=b"),
+		"adb was not found": {"ANDROID_HOME=" + t.TempDir(), "PATH="},
+	} {
+		if absent, ok := errors.AsType[*NoDevice](open(env...)); !ok || !strings.Contains(absent.Reason, want) {
+			t.Errorf("got %v, want %q", absent, want)
+		}
+	}
+	expectProblem(t, open(append(standin.ADB(t), "ANDROID_SERIAL=gone")...), problem.Tool, "the device gone is not connected")
+}
