@@ -94,6 +94,9 @@ func (p *peReader) readSections(header, table record) {
 		}
 		if entry.u32(36)&pe.IMAGE_SCN_MEM_EXECUTE != 0 {
 			p.file.NoCode = false
+			if s.size == 0 && entry.text(0, 8) == ".text" { // emptied by objcopy --only-keep-debug
+				p.file.Kind = Other
+			}
 		}
 		// A long name, as DWARF's are, is "/N": an offset behind the COFF symbols.
 		name := entry.text(0, 8)

@@ -33,9 +33,6 @@ func (p *pack) readAlone(diskPath string, file unpack.Member, head []byte) error
 		return errUnknownKind
 	}
 	p.members[entry.at], p.binaries = entry, slices.Clone(entry.images)
-	for _, b := range p.binaries {
-		b.listed = true
-	}
 	return nil
 }
 
@@ -90,6 +87,12 @@ func systemFolders(root, arch string) []string {
 		folders = append(folders, root+folder)
 	}
 	return folders
+}
+
+// onThisSystem reports whether this machine's distribution has a library that a
+// binary on its own needs. Outside a package, nothing says that it is to be shipped.
+func (p *pack) onThisSystem(b *binary, library string) bool {
+	return p.kind == binaryKind && b.libc == "glibc" && !strings.Contains(library, "/") && p.search(b, b, library, systemFolders("", b.Arch)) != nil
 }
 
 // ofDistribution reports whether a binary belongs to the system that this runs on.

@@ -45,7 +45,7 @@ func File(ctx context.Context, path string, options Options) (*Report, error) {
 	return audit(ctx, name, info.Size(), options.Statement, func(p *pack) error {
 		if info.IsDir() {
 			p.kind = folderKind
-			return unpack.Folder(ctx, path, p.add)
+			return unpack.Folder(ctx, path, p.addLoose)
 		}
 		return unpack.File(p.name, path, func(file unpack.Member) error { return p.read(path, file) })
 	})
@@ -57,9 +57,9 @@ func Entries(ctx context.Context, entries []archive.Entry, options Options) (*Re
 		for _, entry := range entries {
 			var err error
 			if entry.Path != "" && entry.Link == "" {
-				err = unpack.File(entry.Name, entry.Path, p.add)
+				err = unpack.File(entry.Name, entry.Path, p.addLoose)
 			} else {
-				err = p.add(unpack.Member{Name: entry.Name, Link: entry.Link, Size: int64(len(entry.Data)), Content: bytes.NewReader(entry.Data)})
+				err = p.addLoose(unpack.Member{Name: entry.Name, Link: entry.Link, Size: int64(len(entry.Data)), Content: bytes.NewReader(entry.Data)})
 			}
 			if err != nil {
 				return err

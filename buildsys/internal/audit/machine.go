@@ -58,8 +58,8 @@ func (b *binary) fitsSystem(c claim.Claim) bool {
 	case c.OS == "":
 		return true
 	case b.os == "": // an ELF file that does not say
-		usesGlibc := c.Libc == "glibc" && slices.Contains(b.Needed, "libc.so")
-		return c.OS != "windows" && c.OS != "macos" && c.OS != "ios" && !usesGlibc
+		wrongLibc := c.Libc == "glibc" && slices.Contains(b.Needed, "libc.so")
+		return c.OS != "windows" && c.OS != "macos" && c.OS != "ios" && !wrongLibc
 	case b.os == "android" && c.OS == "linux" && b.Interpreter == "" && b.Kind == binfile.Executable:
 		return true // a static program needs only the kernel
 	}
@@ -140,7 +140,7 @@ func (p *pack) reportMisfit(b *binary, c claim.Claim, strict bool) {
 	var built []string
 	for _, image := range b.images {
 		image.stray = true
-		built = append(built, claim.Claim{OS: cmp.Or(image.os, "ELF"), Arch: image.Arch, Libc: image.libc}.Platform())
+		built = append(built, claim.Claim{OS: image.os, Arch: image.Arch, Libc: image.libc}.Platform())
 	}
 	p.report(severity, "machine", b.name, "put the build for "+c.Platform()+" here, or correct "+c.Source,
 		"is built for %s, but %s says %s", strings.Join(built, " and "), c.Source, c.Platform())

@@ -33,6 +33,7 @@ func generations(arch string) []generation {
 	if arch != "x64" { // the oldest distributions of the other processors are newer
 		rows[1].gcc, rows[2].atomic = "4.5.0", "1.0"
 		rows[4] = generation{"2.26", "3.4.24", "1.3.11", "7.0.0", "1.2", "1.2.9"}
+		rows[9].glibc = "2.36"
 	}
 	return rows
 }

@@ -39,6 +39,12 @@ func (p *pack) read(diskPath string, file unpack.Member) error {
 	return err
 }
 
+// addLoose adds a member that is in no archive, so that its size is no mere claim.
+func (p *pack) addLoose(m unpack.Member) error {
+	p.budget.Grow(m.Size)
+	return p.add(m)
+}
+
 func (p *pack) add(m unpack.Member) error {
 	if err := p.ctx.Err(); err != nil {
 		return err
@@ -46,7 +52,7 @@ func (p *pack) add(m unpack.Member) error {
 	// Some Windows tools write zips with backslashes.
 	name := path.Clean(strings.ReplaceAll(m.Name, `\`, "/"))
 	if path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../") {
-		p.report(Error, "layout", name, "pack it under a relative name", "would be unpacked outside the package's folder")
+		p.report(errorIf(p.depth == 0), "layout", name, "pack it under a relative name", "would be unpacked outside the package's folder")
 		return nil
 	}
 	entry := &member{name: name, at: p.installedAt(name)}

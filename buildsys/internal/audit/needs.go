@@ -141,7 +141,9 @@ func (p *pack) checkOutOfReach(b *binary, n *need, entry *member, found *binary)
 		// The JAR's own code unpacks and loads them in order, and the loader goes by the names that they hold.
 	case b.os == "windows":
 		if !strings.HasSuffix(dir, ".libs") && !p.hasProgram(dir) { // delvewheel's code adds its folder to the search
-			p.reportNeed(errorIf(p.kind == jarKind), "search-path", b, n, "put them in one folder",
+			// Where Windows has a copy of its own, that one loads in silence.
+			sdk, _ := supply.SDK(n.name)
+			p.reportNeed(errorIf(p.kind == jarKind || sdk == "directml"), "search-path", b, n, "put them in one folder",
 				"which is shipped as %s, where Windows looks only if it is told to", entry.name)
 		}
 	case b.Format == binfile.ELF && strings.Contains(n.name, "/"), b.Format == binfile.MachO && !strings.HasPrefix(n.name, "@"):
@@ -153,7 +155,7 @@ func (p *pack) checkOutOfReach(b *binary, n *need, entry *member, found *binary)
 		// A Mach-O library takes search paths from the program that links to it; an ELF library does not.
 		linked := b.Format == binfile.MachO && strings.HasSuffix(b.name, ".dylib") && !p.loadsAtRunTime()
 		plugIn := b.Kind == binfile.Shared && !p.loadsAtRunTime() && p.programLoads(found)
-		p.reportNeed(errorIf(!linked && !plugIn), "search-path", b, n, searchPathFix(b, entry.at),
+		p.reportNeed(errorIf(!linked && !plugIn && !p.ofDistribution(b)), "search-path", b, n, searchPathFix(b, entry.at),
 			"which is shipped as %s, but no search path leads there", entry.name)
 	}
 }
@@ -183,7 +185,7 @@ func (p *pack) reportUnshipped(b *binary, n *need, source supply.Source) {
 		n.from = "installed"
 	case source == supply.Distribution && portable >= 0:
 		p.reportNeed(Error, "missing", b, n, ship, "which %s does not let it take from the system", b.promised[portable].Source)
-	case source == supply.Distribution:
+	case source == supply.Distribution, sdk == "" && p.onThisSystem(b, n.name):
 		n.from = "installed"
 		p.reportNeed(Warning, "installed", b, n, ship, "which users must install from their distribution")
 	case source == supply.DebugRuntime:

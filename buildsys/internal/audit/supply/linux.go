@@ -26,6 +26,7 @@ libbz2 liblzma libzstd liblz4 libbrotli* libarchive libexpat libxml2 libxslt lib
 libicuuc libicui18n libicudata libtinfo libncurses libncursesw libpanel* libform* libreadline libedit libltdl
 libudev libsystemd libdbus-1 libcap libacl libattr libselinux libseccomp libpam libaudit libmount libblkid libaio liburing
 libnuma libhwloc libelf libdw libusb-1.0 libpci libpcap libibverbs librdmacm liblttng-ust libodbc libcups libtbb libblas liblapack libopenblas
+libpcsclite libtirpc libsnappy libapr-1 libgdbm* libdb-* libevent* libuv libyaml-0 libpq libmariadb libkeyutils libfuse*
 libasound libpulse* libjack libpipewire-0.3 libdrm* libgbm libva libva-* libvdpau libGL libGLU libICE libSM libX* libxcb* libxkb* libwayland-*
 libfontconfig libfreetype libharfbuzz libpng16 libjpeg libtiff libwebp libgif liblcms2 libcairo* libpango* libatk* libatspi
 libglib-2.0 libgobject-2.0 libgthread-2.0 libgio-2.0 libgmodule-2.0 libgtk-* libgdk* libgst* libnotify`
@@ -41,7 +42,7 @@ func onLinux(libc, library string) Source {
 		return System
 	case listed(linuxDrivers, library):
 		return Driver
-	case versioned && listed(distributionLibraries, name), listed("libnss3.so libnssutil3.so libsmime3.so libssl3.so libnspr4.so libplc4.so libplds4.so libomp.so", library):
+	case versioned && listed(distributionLibraries, name), listed("libnss3.so libnssutil3.so libsmime3.so libssl3.so libnspr4.so libplc4.so libplds4.so libomp.so libtcl8.6.so libtk8.6.so", library):
 		return Distribution
 	}
 	return Unknown
