@@ -22,13 +22,18 @@ type Request struct {
 	// Dir is where Toolchain.Write puts generated files. Nothing else may be kept in it.
 	Dir string `json:"dir,omitempty"`
 
+	// Source is the project's CMake root. It is read for the little that must be
+	// known before CMake runs, such as whether the project builds XNNPACK itself.
+	Source string `json:"source,omitempty"`
 	// CMake is the cmake program; empty means the one on PATH.
 	CMake string `json:"cmake,omitempty"`
 	// Generator is CMake's -G; empty leaves the choice open.
 	Generator string `json:"generator,omitempty"`
 	// Defines are the user's cache variables, by bare name (no ":TYPE").
 	Defines map[string]string `json:"defines,omitempty"`
-	// ToolchainFile is the user's own. It then chooses the compilers, and none is generated.
+	// ToolchainFile is the user's own, which then chooses the compilers, and the
+	// platform if Platform is empty. Where SDKs must be added to its search
+	// roots, Toolchain.Defines names a generated file that includes it.
 	ToolchainFile string `json:"toolchain_file,omitempty"`
 
 	// Requires holds version constraints by name. Resolve checks "cuda",

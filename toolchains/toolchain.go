@@ -38,6 +38,7 @@ type Toolchain struct {
 	Notes        []string          `json:"notes,omitempty"`
 	Warnings     []string          `json:"warnings,omitempty"`
 
+	CUDA     *CUDATargets  `json:"cuda,omitempty"`     // see ConfirmCUDA
 	Expected []Expectation `json:"expected,omitempty"` // see Confirm
 	Watch    []string      `json:"watch,omitempty"`    // absent paths too: their arrival is a change
 	WatchEnv []string      `json:"watch_env,omitempty"`
@@ -56,6 +57,14 @@ type Tool struct {
 type Need struct {
 	Name  string `json:"name"`  // "cuda", "cuda-architectures", "gpus", "nvidia-driver", "cudnn" or "directml"
 	Value string `json:"value"` // such as ">= 525.60.13"
+}
+
+// CUDATargets is what the chosen nvcc can compile for, and was asked to.
+type CUDATargets struct {
+	Version   string `json:"version"`
+	Supported []int  `json:"supported"`       // 86 for compute capability 8.6
+	Asked     string `json:"asked,omitempty"` // empty when the project chooses
+	From      string `json:"from,omitempty"`  // the flag or variable that asked
 }
 
 // Expectation is a file of a checked SDK, which the project must not swap for

@@ -1,0 +1,186 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/platform"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// Place is somewhere that an SDK may be.
+type Place struct {
+	Path  string
+	From  string // the flag or variable that named it, or a word such as "PATH"
+	Given bool   // the user named it, so it is never swapped for another
+}
+
+// Why says why the place was looked at, for messages.
+func (p Place) Why() string {
+	if p.From == "" {
+		return "a usual place"
+	}
+	return "from " + p.From
+}
+
+// Given returns the place that a flag or variable names, or none for an empty path.
+func Given(path, from string) []Place {
+	if path == "" {
+		return nil
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return []Place{{Path: path, From: from, Given: true}}
+}
+
+// GivenByEnv returns the places that the variables name.
+func (p *Probe) GivenByEnv(names ...string) (places []Place) {
+	for _, name := range names {
+		places = append(places, Given(p.Getenv(name), name)...)
+	}
+	return places
+}
+
+// Guesses returns places that may be passed over.
+func Guesses(from string, paths ...string) (places []Place) {
+	for _, path := range paths {
+		if path != "" {
+			places = append(places, Place{Path: path, From: from})
+		}
+	}
+	return places
+}
+
+// ErrNotHere is a loader's answer for a guess that holds no trace of its SDK.
+var ErrNotHere = errors.New("not here")
+
+type absentError struct{ *problem.Problem }
+
+func (e absentError) Unwrap() error { return e.Problem }
+
+// Absent marks a problem as a missing SDK, as opposed to an unsuitable one.
+func Absent(p *problem.Problem) error { return absentError{p} }
+
+// IsAbsent reports whether Absent marked a problem in err.
+func IsAbsent(err error) bool {
+	_, ok := errors.AsType[absentError](err)
+	return ok
+}
+
+// Choose returns what load makes of the first place that suits, and a note for
+// each install that it passed over. It stops at the first place that the user
+// gave. When no place holds a trace of the SDK, the error is missing, as Absent.
+func Choose[T any](places []Place, missing *problem.Problem, load func(Place) (T, error)) (chosen T, notes []string, err error) {
+	var none T
+	var unsuitable []error
+	tried := map[string]bool{}
+	for _, place := range places {
+		if tried[Real(place.Path)] {
+			continue
+		}
+		tried[Real(place.Path)] = true
+		if place.Given {
+			if err := checkGiven(place, missing.Fix); err != nil {
+				return none, nil, err
+			}
+		}
+		switch chosen, err = load(place); {
+		case err == nil:
+			return chosen, notes, nil
+		case errors.Is(err, ErrNotHere):
+			continue
+		case place.Given:
+			return none, nil, err
+		}
+		unsuitable = append(unsuitable, err)
+		notes = append(notes, fmt.Sprintf("passed over %s: %s", place.Path, problem.All(err)[0].Summary))
+	}
+	if len(unsuitable) > 0 {
+		return none, nil, errors.Join(unsuitable...)
+	}
+	return none, nil, Absent(missing)
+}
+
+func checkGiven(place Place, fix string) error {
+	if _, err := os.Stat(place.Path); err == nil {
+		return nil
+	}
+	if dangling := Dangling(place.Path); dangling != nil {
+		return dangling.WithFrom("%s", place.From)
+	}
+	return Absent(problem.New(problem.Tool, "%s does not exist", place.Path).WithFrom("%s", place.From).WithFix("%s", fix))
+}
+
+// Real resolves the links in a path, and leaves one that leads nowhere as it is.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// Dangling describes a link that leads nowhere, and is nil for anything else.
+func Dangling(path string) *problem.Problem {
+	target, err := os.Readlink(path)
+	if _, statErr := os.Stat(path); err != nil || statErr == nil {
+		return nil
+	}
+	return problem.New(problem.Tool, "%s is a dangling link", path).WithFound("it points to %s, which is not there", target).
+		WithFix("install what it points to, or name another path")
+}
+
+// Part checks one file of an SDK. Path is what a search found, or "", and
+// wanted is where such a file usually is.
+func Part(sdk string, place Place, path, wanted string) error {
+	if dangling := Dangling(path); dangling != nil {
+		return dangling.WithFrom("%s", place.From)
+	}
+	if files.IsFile(path) {
+		return nil
+	}
+	return problem.New(problem.Tool, "%s in %s is incomplete", sdk, place.Path).WithFrom("%s", place.From).
+		WithFound("there is no %s", wanted).WithFix("install %s with its development files, or name the folder that holds them", sdk)
+}
+
+// Machine checks that an SDK's library is for the platform. It passes what is
+// no binary (a static library, a linker script) for the linker to judge.
+func Machine(place Place, path string, target platform.Platform) error {
+	file, err := binfile.Open(path)
+	if errors.Is(err, binfile.ErrNotBinary) {
+		return nil
+	}
+	if err != nil {
+		return problem.New(problem.Tool, "%s is damaged", path).WithFrom("%s", place.From).WithFound("%v", err).WithFix("reinstall it")
+	}
+	if Suits(file, target) {
+		return nil
+	}
+	return problem.New(problem.Tool, "%s is not built for %s", path, target.Name).WithFrom("%s", place.From).
+		WithFound("%s for %s", file.Format, file.Arch).WithFix("name a copy that is built for %s", target.Name)
+}
+
+// Suits reports whether a binary has the platform's format and machine type.
+func Suits(file *binfile.File, target platform.Platform) bool {
+	format := map[string]binfile.Format{"linux": binfile.ELF, "android": binfile.ELF, "windows": binfile.PE, "macos": binfile.MachO}
+	for _, image := range file.Images() {
+		// Arm64EC code says x64 in its header.
+		if image.Format == format[target.OS] && (strings.HasPrefix(image.Arch, target.Arch) || image.Hybrid && target.Arch == "arm64") {
+			return true
+		}
+	}
+	return false
+}
+
+// Multiarch is Debian's name for a Linux platform's library folder, or "".
+func Multiarch(target platform.Platform) string {
+	return map[string]string{
+		"linux-x64": "x86_64-linux-gnu", "linux-arm64": "aarch64-linux-gnu",
+		"linux-armv7": "arm-linux-gnueabihf", "linux-riscv64": "riscv64-linux-gnu",
+	}[target.Name]
+}
