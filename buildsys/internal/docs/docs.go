@@ -92,7 +92,7 @@ func (u *Update) generate(ctx context.Context, part Part) error {
 	}
 	at, p := locate(u.fresh, part.Section)
 	if p != nil {
-		return p.At("", 0).WithFix("another section's generator prints this section's markers: have it leave them out")
+		return p.At("", 0)
 	}
 	current := plain(u.fresh[at.start:at.end])
 	text, err := part.Generate(ctx, current)
@@ -100,7 +100,7 @@ func (u *Update) generate(ctx context.Context, part Part) error {
 		return err
 	}
 	text = plain(text)
-	if p := checkReplacement(part.Section, current, text); p != nil {
+	if p := checkReplacement(part.Section, u.fresh[:at.start]+u.fresh[at.end:], current, text); p != nil {
 		return p
 	}
 	if text == current {

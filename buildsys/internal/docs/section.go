@@ -76,12 +76,18 @@ func locate(text, section string) (span, *problem.Problem) {
 }
 
 // checkReplacement refuses fresh text that would lose another section, or that
-// the next run could not find its own markers in.
-func checkReplacement(section, old, fresh string) *problem.Problem {
+// would double a marker of the text around it.
+func checkReplacement(section, around, old, fresh string) *problem.Problem {
 	kept := markers(fresh)
 	if section != "" && slices.ContainsFunc(kept, func(m marker) bool { return m.name == section }) {
 		return problem.New(problem.Failed, "the generator printed the markers of its own section").
 			WithFix("have it print only what goes between them")
+	}
+	for _, m := range markers(around) {
+		if slices.ContainsFunc(kept, func(k marker) bool { return k.name == m.name }) {
+			return problem.New(problem.Failed, "the generator printed a marker that the file has elsewhere").
+				WithFound("%s", markerText(m.kind, m.name)).WithFix("have it print only the text of its own section")
+		}
 	}
 	var lost []string
 	for _, m := range markers(old) {

@@ -34,7 +34,9 @@ type Options struct {
 	RunSkipped bool        // run what the rules match, to learn which are still needed
 	Tolerances []Tolerance // those that apply here
 	Shard      []string    // programs or CTest tests to split over the jobs
-	NoGPU      string      // why tests labelled gpu cannot run; empty if they can
+	// NoGPU says why tests labelled gpu cannot run, or "" if they can. It is
+	// called only if there are such tests, and may be nil.
+	NoGPU func() (string, error)
 
 	Timeout     time.Duration // for a test with no TIMEOUT of its own; 0 means DefaultTimeout
 	TimeoutFrom string        // the flag or key that set it

@@ -43,7 +43,9 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err := r.writeTolerances(); err != nil {
 		return Result{}, err
 	}
-	r.examine(tests)
+	if err := r.examine(tests); err != nil {
+		return Result{}, err
+	}
 	r.chooseSharded()
 	if err := r.listCases(ctx, "list", r.needsListFirst); err != nil {
 		return Result{}, err

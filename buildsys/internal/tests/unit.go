@@ -35,7 +35,7 @@ type unit struct {
 }
 
 // examine finds the program in each test's command.
-func (r *runner) examine(tests []ctest.Test) {
+func (r *runner) examine(tests []ctest.Test) error {
 	programs := loadPrograms(filepath.Join(r.dir, "programs.json"))
 	defer programs.save()
 	for _, test := range tests {
@@ -44,13 +44,17 @@ func (r *runner) examine(tests []ctest.Test) {
 		switch {
 		case test.Has("DISABLED"):
 			u.skip = "disabled by the project (DISABLED property)"
-		case r.NoGPU != "" && slices.Contains(test.Properties["LABELS"], "gpu"):
-			u.skip = r.NoGPU
+		case r.NoGPU != nil && slices.Contains(test.Properties["LABELS"], "gpu"):
+			var err error
+			if u.skip, err = r.NoGPU(); err != nil {
+				return err
+			}
 		}
 		if len(test.Argv) > 0 {
 			r.findProgram(u, programs)
 		}
 	}
+	return nil
 }
 
 func (r *runner) findProgram(u *unit, programs *programs) {
