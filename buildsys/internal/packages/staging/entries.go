@@ -1,0 +1,78 @@
+package staging
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/archive"
+)
+
+// maxLinks is how many links in a row are followed, as in Linux.
+const maxLinks = 40
+
+// Entries lists one of the part's folders, links included, with prefix before each name.
+func (p *Part) Entries(folder, prefix string) []archive.Entry {
+	var entries []archive.Entry
+	for _, file := range p.Files {
+		if name, ok := strings.CutPrefix(file.Name, folder+"/"); ok {
+			entries = append(entries, p.entry(file, path.Join(prefix, name)))
+		}
+	}
+	return entries
+}
+
+// Copies is Entries for a format that has no links: each becomes a copy of what it leads to.
+func (p *Part) Copies(folder, prefix string) []archive.Entry { return p.copies(folder, prefix, 0) }
+
+func (p *Part) copies(folder, prefix string, depth int) []archive.Entry {
+	var entries []archive.Entry
+	for _, file := range p.Files {
+		name, ok := strings.CutPrefix(file.Name, folder+"/")
+		if !ok && file.Name != folder {
+			continue
+		}
+		if !ok {
+			name = ""
+		}
+		if file.Link == "" {
+			entries = append(entries, p.entry(file, path.Join(prefix, name)))
+		} else if target := linkTarget(file); depth < maxLinks && !strings.HasPrefix(file.Name, target+"/") {
+			entries = append(entries, p.copies(target, path.Join(prefix, name), depth+1)...)
+		}
+	}
+	return entries
+}
+
+func linkTarget(link File) string { return path.Join(path.Dir(link.Name), link.Link) }
+
+// Libraries lists the shared libraries that have one of the roles, each under
+// the one name that a loader asks for, with prefix before it.
+func (p *Part) Libraries(prefix string, roles ...Role) []archive.Entry {
+	var entries []archive.Entry
+	for _, file := range p.Files {
+		if !slices.Contains(roles, file.Role) {
+			continue
+		}
+		entry := p.entry(file, path.Join(prefix, p.loadName(file)))
+		// A project may install one library in two places.
+		if !slices.ContainsFunc(entries, func(e archive.Entry) bool { return e.Name == entry.Name && e.SHA256 == entry.SHA256 }) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (p *Part) loadName(file File) string {
+	if file.SOName == "" || file.Role == PythonExtension || p.Target().OS == "windows" {
+		return path.Base(file.Name)
+	}
+	return path.Base(file.SOName)
+}
+
+// IsNeeded reports whether a shared library of the part needs the one of that name.
+func (p *Part) IsNeeded(name string) bool {
+	return slices.ContainsFunc(p.Files, func(file File) bool {
+		return file.Role == Library && slices.ContainsFunc(file.Needs, func(need string) bool { return path.Base(need) == name })
+	})
+}

@@ -1,0 +1,170 @@
+package staging
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// index lists the part's files, and warns of those that hold a path of this build.
+func (s *stager) index(ctx context.Context) error {
+	var faults []error
+	err := s.walk(".", func(name string, entry fs.DirEntry) (err error) {
+		file := File{Name: name}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			file.Link, err = s.readLink(name)
+		}
+		s.part.Files, faults = append(s.part.Files, file), append(faults, err)
+		return nil
+	})
+	if err = errors.Join(append(faults, err)...); err != nil {
+		return err
+	}
+	leaks := make([]string, len(s.part.Files))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range s.part.Files {
+		group.Go(func() (err error) {
+			leaks[i], err = s.describe(ctx, &s.part.Files[i])
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if leaks = slices.DeleteFunc(leaks, func(name string) bool { return name == "" }); len(leaks) > 0 {
+		s.warn(problem.New(problem.Usage, "some files hold a path of this build, so another folder would give other bytes").
+			WithFound("%s", listOr(leaks, "")).WithFix("keep CMAKE_SOURCE_DIR and CMAKE_BINARY_DIR out of defines and installed files"))
+	}
+	return nil
+}
+
+func (s *stager) readLink(name string) (string, error) {
+	target, err := os.Readlink(s.part.path(name))
+	if err != nil {
+		return "", err
+	}
+	link := File{Name: name, Link: filepath.ToSlash(target)}
+	if _, err := os.Stat(s.part.path(name)); err != nil || filepath.IsAbs(target) || !strings.HasPrefix(linkTarget(link)+"/", Installed+"/") {
+		return "", problem.New(problem.Usage, "the link %s leads to %s, which is not in the package", shown(name), target).
+			WithFix("install the file itself, or add the component that holds it")
+	}
+	return link.Link, nil
+}
+
+// describe completes a file's record, and returns its name if it holds a path of this build.
+func (s *stager) describe(ctx context.Context, file *File) (leak string, err error) {
+	name := s.part.path(file.Name)
+	if file.Link != "" {
+		return "", os.Remove(name)
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return "", err
+	}
+	var paths []string
+	if strings.HasPrefix(file.Name, Installed+"/") {
+		file.Executable = info.Mode()&0o100 != 0
+		paths = []string{s.Project, s.Tree, filepath.ToSlash(s.Project), filepath.ToSlash(s.Tree)}
+		if b, ok := s.open(file.Name); ok {
+			file.Role, file.SOName, file.Needs = roleOf(b), b.SOName, b.needs()
+		}
+	}
+	found, digest, err := scan(ctx, name, paths, isWholePath)
+	if file.SHA256 = digest; len(found) > 0 {
+		leak = shown(file.Name)
+	}
+	return leak, err
+}
+
+func roleOf(b binary) Role {
+	isJNI := func(symbol binfile.Symbol) bool {
+		name := strings.TrimPrefix(symbol.Name, "_") // as 32-bit Windows spells them
+		return strings.HasPrefix(name, "Java_") || strings.HasPrefix(name, "JNI_On")
+	}
+	isOwnAPI := func(symbol binfile.Symbol) bool {
+		return !isJNI(symbol) && !symbol.Weak && !isLinkerSymbol(symbol.Name)
+	}
+	switch {
+	case b.Kind == binfile.Executable:
+		return Program
+	case slices.ContainsFunc(b.Exports, func(symbol binfile.Symbol) bool { return strings.HasPrefix(symbol.Name, "PyInit_") }):
+		return PythonExtension
+	case slices.ContainsFunc(b.Exports, isJNI) && !slices.ContainsFunc(b.Exports, isOwnAPI):
+		return JNILibrary
+	}
+	return Library
+}
+
+func isLinkerSymbol(name string) bool {
+	return slices.Contains([]string{"_init", "_fini", "_end", "_edata", "__bss_start"}, name)
+}
+
+// isWholePath tells the folder /src in "/src/a.c" from the same letters in "./src/a.c" and "/srcs".
+func isWholePath(before, after byte) bool {
+	inName := func(char byte) bool {
+		return char >= 'a' && char <= 'z' || char >= 'A' && char <= 'Z' || char >= '0' && char <= '9' || strings.IndexByte("._-+}", char) >= 0
+	}
+	return (!inName(before) || before == 'I' || before == 'L') && !inName(after)
+}
+
+// scan reads a file once, and returns its SHA-256 and the needles that it holds.
+// Unless accept is nil, it is asked about the bytes on both sides of each match.
+func scan(ctx context.Context, name string, needles []string, accept func(before, after byte) bool) (found []string, digest string, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, "", err
+	}
+	defer file.Close()
+	const overlap, block = 8 << 10, 256 << 10 // the overlap is longer than any path
+	needles = slices.Compact(slices.Sorted(slices.Values(needles)))
+	hash, window := sha256.New(), make([]byte, 1, overlap+block+1)
+	for ended := false; !ended; window = append(window[:0], window[max(0, len(window)-overlap):]...) {
+		if ctx.Err() != nil {
+			return nil, "", context.Cause(ctx)
+		}
+		fresh := window[len(window) : len(window)+block]
+		count, err := io.ReadFull(file, fresh)
+		if ended = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); err != nil && !ended {
+			return nil, "", err
+		}
+		hash.Write(fresh[:count])
+		if window = window[:len(window)+count]; ended {
+			window = append(window, 0)
+		}
+		for _, needle := range needles {
+			if !slices.Contains(found, needle) && holds(window, needle, accept) {
+				found = append(found, needle)
+			}
+		}
+	}
+	return found, hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// holds looks for a match that has a byte on both sides.
+func holds(window []byte, needle string, accept func(before, after byte) bool) bool {
+	for from := 1; from < len(window); from++ {
+		at := bytes.Index(window[from:len(window)-1], []byte(needle))
+		if at < 0 {
+			return false
+		}
+		if from += at; accept == nil || accept(window[from-1], window[from+len(needle)]) {
+			return true
+		}
+	}
+	return false
+}

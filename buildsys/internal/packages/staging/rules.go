@@ -1,0 +1,174 @@
+package staging
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/suggest"
+)
+
+const installScript = "cmake_install.cmake"
+
+// rules is the choice among a tree's install rules.
+type rules struct {
+	scripts []string // of the folders to install, parents first
+	leftOut []string // the dependencies whose rules are not run
+	sources []string // the files and folders that the chosen rules read
+	runCode bool     // some rule's result cannot be told from its sources
+}
+
+// installer is an install rule, as the File API describes it.
+type installer struct {
+	Type, Component  string
+	IsExcludeFromAll bool
+	Paths            []installerPath
+}
+
+// installerPath is a path, or an object that holds one as "from".
+type installerPath struct{ From string }
+
+func (p *installerPath) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &p.From) == nil {
+		return nil
+	}
+	return json.Unmarshal(data, &struct{ From *string }{&p.From})
+}
+
+func (s *stager) chooseRules() (rules, error) {
+	var chosen rules
+	if len(s.Targets)+len(s.Headers) > 0 {
+		return chosen, nil
+	}
+	components := map[string]bool{}
+	for _, dir := range s.model.Directories {
+		var reply struct{ Installers []installer }
+		if err := s.replies.File(dir.JSONFile, &reply); err != nil {
+			return chosen, err
+		}
+		wanted := slices.DeleteFunc(reply.Installers, func(rule installer) bool {
+			components[rule.Component] = true
+			if len(s.Components) > 0 {
+				return !slices.Contains(s.Components, rule.Component)
+			}
+			return rule.IsExcludeFromAll
+		})
+		switch dependency := s.dependencyOf(dir); {
+		case len(wanted) == 0:
+		case dependency != "" && len(s.Components) == 0:
+			chosen.leftOut = append(chosen.leftOut, dependency)
+		default:
+			s.addRules(&chosen, dir, wanted)
+		}
+	}
+	slices.Sort(chosen.leftOut)
+	chosen.leftOut = slices.Compact(chosen.leftOut)
+	return chosen, s.checkComponents(slices.Sorted(maps.Keys(components)))
+}
+
+func (s *stager) addRules(chosen *rules, dir cmake.Directory, installers []installer) {
+	script := filepath.Join(dir.Build, installScript)
+	chosen.scripts, chosen.sources = append(chosen.scripts, script), append(chosen.sources, script)
+	for _, rule := range installers {
+		base := s.model.Directories[0].Source
+		switch rule.Type {
+		case "file", "directory", "fileSet":
+		case "target":
+			base = s.Tree
+		case "export":
+			// The files for each config lie beside the one that is named.
+			for _, path := range rule.Paths {
+				chosen.sources = append(chosen.sources, filepath.Dir(files.Resolve(s.Tree, path.From)))
+			}
+			continue
+		default:
+			chosen.runCode = true
+		}
+		for _, path := range rule.Paths {
+			chosen.sources = append(chosen.sources, files.Resolve(base, path.From))
+		}
+	}
+}
+
+func (s *stager) checkComponents(known []string) error {
+	var faults []error
+	for _, name := range s.Components {
+		if slices.Contains(known, name) {
+			continue
+		}
+		p := problem.New(problem.Usage, "no install rule has the component %q", name).WithFrom("components under [package]").
+			WithFound("%s", listOr(known, "no install rules"))
+		if nearest := suggest.Nearest(name, known); nearest != "" {
+			p.WithFix("did you mean %q?", nearest)
+		}
+		faults = append(faults, p)
+	}
+	return errors.Join(faults...)
+}
+
+// dependencyOf names the dependency that a folder belongs to, or returns "" for
+// one of the project's own. A dependency was fetched into the tree, lies outside
+// the project, is a repository of its own, or is kept where such code usually is.
+func (s *stager) dependencyOf(dir cmake.Directory) string {
+	if dir.Build == s.model.Directories[0].Build {
+		return ""
+	}
+	built := strings.Split(filepath.ToSlash(files.Shorten(s.Tree, dir.Build)), "/")
+	if len(built) > 1 && built[0] == "_deps" {
+		return strings.TrimSuffix(built[1], "-build")
+	}
+	if files.Within(s.Tree, dir.Source) || !files.Within(s.Project, dir.Source) {
+		return filepath.Base(dir.Source)
+	}
+	vendored := []string{"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party", "external", "externals", "extern", "vendor", "deps"}
+	names := strings.Split(filepath.ToSlash(files.Shorten(s.Project, dir.Source)), "/")
+	for i, name := range names {
+		if slices.Contains(vendored, strings.ToLower(name)) {
+			return strings.Join(names[:min(i+2, len(names))], "/")
+		}
+		folder := strings.Join(names[:i+1], "/")
+		if _, err := os.Lstat(filepath.Join(s.Project, folder, ".git")); err == nil {
+			return folder
+		}
+	}
+	return ""
+}
+
+// expand replaces each folder by the files under it.
+func expand(paths []string) []string {
+	var all []string
+	for _, root := range paths {
+		if !files.IsDir(root) {
+			all = append(all, root)
+			continue
+		}
+		// Whatever reads the folder reports a part of it that cannot be read.
+		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				all = append(all, filepath.Join(root, name))
+			}
+			return nil
+		})
+	}
+	return all
+}
+
+// listOr joins the first few names, or returns otherwise when there are none.
+func listOr(names []string, otherwise string) string {
+	const most = 12
+	switch {
+	case len(names) == 0:
+		return otherwise
+	case len(names) > most:
+		return strings.Join(names[:most], ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
+}
