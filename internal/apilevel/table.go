@@ -20,11 +20,12 @@ var Table string
 type table struct {
 	classes   map[string]int // by name, or by "package/*"
 	types     types
+	hidden    map[string]int // by class, name and descriptor
 	rewritten map[string]int // from a class, or a class and a member's name, to the least min_sdk at which D8 rewrites it
 }
 
 var builtin = sync.OnceValue(func() *table {
-	t := &table{classes: map[string]int{}, types: types{}, rewritten: map[string]int{}}
+	t := &table{classes: map[string]int{}, types: types{}, rewritten: map[string]int{}, hidden: map[string]int{}}
 	for line := range strings.Lines(strings.ReplaceAll(Table, ".", "/")) {
 		if words := strings.Fields(line); len(words) >= 2 && words[0] != "#" {
 			for _, class := range expand(words[1]) {
@@ -48,6 +49,7 @@ func expand(pattern string) []string {
 
 func (t *table) add(kind, class string, members []string) {
 	number, isRewrite := strings.CutPrefix(kind, "d8@")
+	number, isHidden := strings.CutPrefix(number, "hidden@")
 	level, _ := strconv.Atoi(number)
 	if kind == "never" {
 		level = Never
@@ -62,6 +64,8 @@ func (t *table) add(kind, class string, members []string) {
 		switch entry := t.types.ensure(class); {
 		case isRewrite:
 			t.rewritten[class+"."+name] = level
+		case isHidden:
+			t.hidden[class+"."+name] = level
 		case kind == "is":
 			entry.parents = append(entry.parents, parent{name: name})
 		default:

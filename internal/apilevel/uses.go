@@ -146,6 +146,9 @@ func (c *checker) platformNeed(r reference) (need Need, known bool) {
 	if c.table.rewrites(r, c.minSDK) {
 		return Need{}, true
 	}
+	if level, ok := c.table.hidden[r.class+"."+r.name+r.descriptor]; ok {
+		return Need{Level: level}, true
+	}
 	if c.sdk == nil {
 		level, ok := c.table.level(r)
 		return Need{Level: level}, ok
