@@ -3,16 +3,14 @@ package android
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/crosswright/crosswright/android/internal/aarformat"
 	"github.com/crosswright/crosswright/internal/archive"
-	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/toolchains"
 )
@@ -26,12 +24,11 @@ type AAR struct {
 	TargetSDK int // 0 leaves it to the app
 	Builds    []Build
 
-	ClassesJar string            // empty for a native-only AAR
-	ProGuard   []string          // files of rules, added to the generated ones
-	Files      map[string]string // further files, such as a licence: paths by their name in the AAR
-	// Provided names libraries that reach the app some other way. They are neither packed nor missed.
+	ClassesJar string   // empty for a native-only AAR
+	ProGuard   []string // files of rules, added to the generated ones
+	Extra      []Entry  // further files, such as a licence
+	// Provided holds names or patterns of libraries that reach the app some other way. They are neither packed nor missed.
 	Provided []string
-	Modified time.Time // the date of every entry
 }
 
 // Build is what was built for one ABI.
@@ -42,56 +39,59 @@ type Build struct {
 	Headers   map[string]string    // public headers: paths by the name that #include takes
 }
 
-// Written is a finished AAR.
-type Written struct {
-	AAR       string
-	Symbols   string              // a zip of the unstripped libraries; empty when none has symbols
+// Entry is a file of an archive: its Name there, and the Path or Data of its content.
+type Entry = archive.Entry
+
+// Contents is an AAR that has passed its audit. It survives a round trip through JSON.
+type Contents struct {
+	Entries   []Entry
+	Symbols   []Entry             // the unstripped libraries, for an archive of their own
 	Libraries map[string][]string // by ABI, the paths that the shipped libraries were taken from
 	Notes     []string
 	Warnings  []string
 }
 
-// Write strips the libraries into dir, audits them, and only then writes the
-// archives there. It first empties dir, which must be its alone. A library that
-// would not load on a device at MinSDK is a problem with exit code 6.
-func (a AAR) Write(ctx context.Context, h toolchains.Host, dir string) (Written, error) {
-	written := Written{Libraries: map[string][]string{}}
+// WriteZip writes Contents.Entries as an AAR, or Contents.Symbols as a zip file.
+// Its bytes depend only on the entries and the date given to them.
+func WriteZip(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
+	return archive.WriteZipContext(ctx, w, entries, modified)
+}
+
+// Assemble gathers the libraries, strips them into dir and audits them. It first
+// empties dir, which must be its alone. A library that would not load on a device
+// at MinSDK is a problem with exit code 6, and then there are no entries.
+func (a AAR) Assemble(ctx context.Context, h toolchains.Host, dir string) (Contents, error) {
+	contents := Contents{Libraries: map[string][]string{}}
 	if err := errors.Join(a.Validate(), os.RemoveAll(dir)); err != nil {
-		return written, err
+		return contents, err
 	}
 	sets := make([]librarySet, len(a.Builds))
 	errs := make([]error, len(a.Builds))
-	var group errgroup.Group
+	var group sync.WaitGroup
 	for i, build := range a.Builds {
-		group.Go(func() error {
-			errs[i] = sets[i].prepare(ctx, h, a, build, dir)
-			return nil // one ABI's faults must not hide another's
-		})
+		group.Go(func() { errs[i] = sets[i].prepare(ctx, h, a, build, dir) })
 	}
-	_ = group.Wait()
+	group.Wait()
 	for _, set := range sets {
-		written.Warnings = append(written.Warnings, set.warnings...)
+		contents.Warnings = append(contents.Warnings, set.warnings...)
 		for _, library := range set.libraries {
-			written.Libraries[set.abi] = append(written.Libraries[set.abi], library.source)
+			contents.Libraries[set.abi] = append(contents.Libraries[set.abi], library.source)
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return written, err
+		return contents, err
 	}
-	written.Notes = broughtAlong(sets)
-	written.Warnings = append(written.Warnings, unevenLibraries(sets)...)
+	contents.Notes = broughtAlong(sets)
+	contents.Warnings = append(contents.Warnings, unevenLibraries(sets)...)
 
-	entries, err := a.entries(sets, &written)
+	entries, err := a.entries(sets, &contents)
 	if err != nil {
-		return written, err
+		return contents, err
 	}
-	written.AAR = filepath.Join(dir, "library.aar")
-	group.Go(func() error { return a.writeZip(ctx, written.AAR, entries) })
-	if symbols := symbolEntries(sets); len(symbols) > 0 {
-		written.Symbols = filepath.Join(dir, "symbols.zip")
-		group.Go(func() error { return a.writeZip(ctx, written.Symbols, symbols) })
-	}
-	return written, group.Wait()
+	contents.Entries, contents.Symbols = entries, symbolEntries(sets)
+	archive.Sort(contents.Entries)
+	archive.Sort(contents.Symbols)
+	return contents, nil
 }
 
 // Validate reports what is wrong with the description, before anything is built.
@@ -107,7 +107,7 @@ func (a AAR) Validate() error {
 	return errors.Join(errs...)
 }
 
-func (a AAR) entries(sets []librarySet, written *Written) ([]archive.Entry, error) {
+func (a AAR) entries(sets []librarySet, contents *Contents) ([]archive.Entry, error) {
 	entries := aarformat.Metadata(a.Namespace, a.MinSDK, a.TargetSDK)
 	if a.ClassesJar != "" {
 		rules, err := aarformat.ProGuard(a.ClassesJar, a.ProGuard)
@@ -115,9 +115,6 @@ func (a AAR) entries(sets []librarySet, written *Written) ([]archive.Entry, erro
 			return nil, err
 		}
 		entries = append(entries, rules, archive.Entry{Name: "classes.jar", Path: a.ClassesJar})
-	}
-	for name, path := range a.Files {
-		entries = append(entries, archive.Entry{Name: name, Path: path})
 	}
 	var native []aarformat.Native
 	for i, set := range sets {
@@ -132,8 +129,8 @@ func (a AAR) entries(sets []librarySet, written *Written) ([]archive.Entry, erro
 		}
 	}
 	prefab, warnings, err := aarformat.Prefab(a.Name, a.Version, native)
-	written.Warnings = append(written.Warnings, warnings...)
-	return slices.Concat(entries, prefab), err
+	contents.Warnings = append(contents.Warnings, warnings...)
+	return slices.Concat(entries, prefab, a.Extra), err
 }
 
 // symbolEntries lays the unstripped libraries out as ndk-stack and Google Play take them.
@@ -147,11 +144,4 @@ func symbolEntries(sets []librarySet) []archive.Entry {
 		}
 	}
 	return entries
-}
-
-func (a AAR) writeZip(ctx context.Context, path string, entries []archive.Entry) error {
-	archive.Sort(entries)
-	return files.WriteFrom(path, 0o666, func(file *os.File) error {
-		return archive.WriteZipContext(ctx, file, entries, a.Modified)
-	})
 }

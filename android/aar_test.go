@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -13,9 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crosswright/crosswright/internal/archive"
 	"github.com/crosswright/crosswright/internal/binfile"
-	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/internal/standin"
 	"github.com/crosswright/crosswright/internal/testtools"
@@ -59,25 +56,33 @@ func (w workshop) build(libraries ...string) Build {
 }
 
 func describe(builds ...Build) AAR {
-	return AAR{Name: "demo", Version: "1.2.0-rc1", Namespace: "org.example.demo", MinSDK: 21, Builds: builds, Modified: time.Unix(1e9, 0)}
+	return AAR{Name: "demo", Version: "1.2.0-rc1", Namespace: "org.example.demo", MinSDK: 21, Builds: builds}
 }
 
-func mustWrite(t *testing.T, aar AAR) (Written, map[string]string) {
+func mustAssemble(t *testing.T, aar AAR) (Contents, map[string]string) {
 	t.Helper()
-	written, err := aar.Write(t.Context(), testtools.Host(), t.TempDir())
+	contents, err := aar.Assemble(t.Context(), testtools.Host(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return written, unzip(t, written.AAR)
+	return contents, unzip(t, pack(t, contents.Entries))
 }
 
-func unzip(t *testing.T, path string) map[string]string {
+func pack(t *testing.T, entries []Entry) []byte {
 	t.Helper()
-	reader, err := zip.OpenReader(path)
+	var packed bytes.Buffer
+	if err := WriteZip(t.Context(), &packed, entries, time.Unix(1e9, 0)); err != nil {
+		t.Fatal(err)
+	}
+	return packed.Bytes()
+}
+
+func unzip(t *testing.T, packed []byte) map[string]string {
+	t.Helper()
+	reader, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer reader.Close()
 	content := map[string]string{}
 	for _, file := range reader.File {
 		entry, _ := file.Open()
@@ -106,7 +111,7 @@ func expectContent(t *testing.T, content map[string]string, name string, texts .
 func TestLibrariesShipStrippedAndTheirSymbolsApart(t *testing.T) {
 	w := newWorkshop(t, "arm64-v8a")
 	aar := describe(w.build(w.link("libdemo.so", "int demo(void) { return 1; }")))
-	written, content := mustWrite(t, aar)
+	contents, content := mustAssemble(t, aar)
 	hasDebugInfo := func(data string) bool {
 		file, err := binfile.Read(strings.NewReader(data), int64(len(data)))
 		if err != nil {
@@ -117,7 +122,7 @@ func TestLibrariesShipStrippedAndTheirSymbolsApart(t *testing.T) {
 	if hasDebugInfo(content["jni/arm64-v8a/libdemo.so"]) || hasDebugInfo(content["prefab/modules/demo/libs/android.arm64-v8a/libdemo.so"]) {
 		t.Error("the AAR holds debug information")
 	}
-	if !hasDebugInfo(unzip(t, written.Symbols)["arm64-v8a/libdemo.so"]) {
+	if !hasDebugInfo(unzip(t, pack(t, contents.Symbols))["arm64-v8a/libdemo.so"]) {
 		t.Error("the symbols archive holds none")
 	}
 	if _, has := content["classes.jar"]; has {
@@ -125,9 +130,7 @@ func TestLibrariesShipStrippedAndTheirSymbolsApart(t *testing.T) {
 	}
 	expectContent(t, content, "AndroidManifest.xml", `package="org.example.demo"`, `android:minSdkVersion="21" />`)
 
-	again, _ := mustWrite(t, aar)
-	first, _ := os.ReadFile(written.AAR)
-	if second, _ := os.ReadFile(again.AAR); !bytes.Equal(first, second) {
+	if again, _ := mustAssemble(t, aar); !bytes.Equal(pack(t, contents.Entries), pack(t, again.Entries)) {
 		t.Error("the same libraries gave another AAR")
 	}
 }
@@ -138,13 +141,13 @@ func TestWhatALibraryNeedsComesAlong(t *testing.T) {
 	vendor := w.link("libvendor.so", "int vendor;", "-linner")
 	w.link("libother.so", "int other;")
 	build := w.build(w.link("libdemo.so", "int demo;", "-lvendor", "-lother", "-llog"))
-	_, err := describe(build).Write(t.Context(), testtools.Host(), t.TempDir())
+	_, err := describe(build).Assemble(t.Context(), testtools.Host(), t.TempDir())
 	expectProblem(t, err, problem.AuditFailed, "jni/arm64-v8a/libdemo.so needs libvendor.so", "[android] provided")
 
 	build.Available = []string{vendor, w.link("libunused.so", "int unused;")}
 	aar := describe(build)
-	aar.Provided = []string{"libother.so"}
-	_, content := mustWrite(t, aar)
+	aar.Provided = []string{"liboth*"}
+	_, content := mustAssemble(t, aar)
 	shipped := slices.DeleteFunc(slices.Sorted(maps.Keys(content)), func(name string) bool { return !strings.HasPrefix(name, "jni/") })
 	want := []string{"jni/arm64-v8a/libc++_shared.so", "jni/arm64-v8a/libdemo.so", "jni/arm64-v8a/libinner.so", "jni/arm64-v8a/libvendor.so"}
 	if !slices.Equal(shipped, want) {
@@ -152,22 +155,22 @@ func TestWhatALibraryNeedsComesAlong(t *testing.T) {
 	}
 }
 
-func TestEveryFaultOfEveryABIIsReportedAndNoAARIsWritten(t *testing.T) {
+func TestEveryFaultOfEveryABIIsReported(t *testing.T) {
 	arm, x86, dir := newWorkshop(t, "arm64-v8a"), newWorkshop(t, "x86"), t.TempDir()
 	prebuilt := arm.link("libprebuilt.so", "int prebuilt;", "-Wl,-z,max-page-size=4096,-z,common-page-size=4096")
 	armBuild := arm.build(arm.link("libdemo.so", "int demo;", "-lprebuilt"))
 	armBuild.Available = []string{prebuilt}
 	x86Build := x86.build(x86.link("libdemo.so", "int f(void) { return __register_atfork(); }", "--target=i686-linux-android23"), prebuilt)
 
-	_, err := describe(armBuild, x86Build).Write(t.Context(), testtools.Host(), dir)
+	contents, err := describe(armBuild, x86Build).Assemble(t.Context(), testtools.Host(), dir)
 	expectProblem(t, err, problem.AuditFailed, "jni/arm64-v8a/libprebuilt.so has segments aligned to 4096", prebuilt,
 		"jni/x86/libdemo.so was built for API 23", "__register_atfork", "jni/x86/libprebuilt.so holds code for arm64")
-	if left, _ := filepath.Glob(filepath.Join(dir, "*.aar*")); len(left) > 0 {
-		t.Errorf("left %q", left)
+	if len(contents.Entries) > 0 {
+		t.Error("a failed audit gave entries to pack")
 	}
 
 	pointer := write(t, filepath.Join(t.TempDir(), "libdemo.so"), "version https://example.org/spec/v1\n")
-	_, err = describe(arm.build(pointer), x86.build(x86Build.Libraries[0], pointer)).Write(t.Context(), testtools.Host(), dir)
+	_, err = describe(arm.build(pointer), x86.build(x86Build.Libraries[0], pointer)).Assemble(t.Context(), testtools.Host(), dir)
 	expectProblem(t, err, problem.AuditFailed, "cannot be read as a library", "two libraries would both be jni/x86/libdemo.so")
 }
 
@@ -181,7 +184,7 @@ func TestPrefabOffersEachLibraryButJNIGlue(t *testing.T) {
 		builds = append(builds, build)
 	}
 	builds[1].Libraries = builds[1].Libraries[:2]
-	written, content := mustWrite(t, describe(builds...))
+	contents, content := mustAssemble(t, describe(builds...))
 	expectContent(t, content, "prefab/prefab.json", `"name": "demo"`, `"schema_version": 2`, `"version": "1.2.0"`)
 	expectContent(t, content, "prefab/modules/demo/module.json", `[ ":base" ]`, `"library_name": "libdemo"`)
 	expectContent(t, content, "prefab/modules/demo/libs/android.x86/abi.json", `"abi": "x86", "api": 21, "ndk": 27, "static": false, "stl": "c++_shared"`)
@@ -191,16 +194,16 @@ func TestPrefabOffersEachLibraryButJNIGlue(t *testing.T) {
 	if _, has := content["prefab/modules/demo_jni/module.json"]; has {
 		t.Error("the JNI library is a module")
 	}
-	if want := []string{"the AAR has no libdemo_jni.so for x86, so such a device cannot load it"}; !slices.Equal(written.Warnings, want) {
-		t.Errorf("warnings: %q", written.Warnings)
+	if want := []string{"the AAR has no libdemo_jni.so for x86, so such a device cannot load it"}; !slices.Equal(contents.Warnings, want) {
+		t.Errorf("warnings: %q", contents.Warnings)
 	}
 }
 
 func TestAPrivateCXXLibraryBehindACXXInterfaceIsWarnedOf(t *testing.T) {
 	w := newWorkshop(t, "x86")
-	written, _ := mustWrite(t, describe(w.build(w.link("libdemo.so", "void _ZN4demo3runERNSt6__ndk16vectorIiEE(void) {}"))))
-	if len(written.Warnings) != 1 || !strings.Contains(written.Warnings[0], "--android_cpp_shared") {
-		t.Errorf("warnings: %q", written.Warnings)
+	contents, _ := mustAssemble(t, describe(w.build(w.link("libdemo.so", "void _ZN4demo3runERNSt6__ndk16vectorIiEE(void) {}"))))
+	if len(contents.Warnings) != 1 || !strings.Contains(contents.Warnings[0], "--android_cpp_shared") {
+		t.Errorf("warnings: %q", contents.Warnings)
 	}
 }
 
@@ -209,11 +212,8 @@ func TestProGuardKeepsEveryClassAndTheProjectsOwnRules(t *testing.T) {
 	aar := describe(w.build(w.link("libdemo.so", "int demo;")))
 	aar.ClassesJar, aar.TargetSDK = filepath.Join(w.dir, "classes.jar"), 34
 	aar.ProGuard = []string{write(t, filepath.Join(w.dir, "consumer-rules.pro"), "-dontwarn org.other.**")}
-	classes := []archive.Entry{{Name: "org/example/A.class"}, {Name: "org/example/A$Callback.class"}, {Name: "module-info.class"}}
-	if err := files.WriteFrom(aar.ClassesJar, 0o666, func(file *os.File) error { return archive.WriteZip(file, classes, aar.Modified) }); err != nil {
-		t.Fatal(err)
-	}
-	_, content := mustWrite(t, aar)
+	write(t, aar.ClassesJar, string(pack(t, []Entry{{Name: "org/example/A.class"}, {Name: "org/example/A$Callback.class"}, {Name: "module-info.class"}})))
+	_, content := mustAssemble(t, aar)
 	expectContent(t, content, "proguard.txt", "class org.example.A { *; }", "class org.example.A$Callback { *; }", "-dontwarn org.other.**")
 	expectContent(t, content, "AndroidManifest.xml", `android:targetSdkVersion="34"`)
 	if strings.Contains(content["proguard.txt"], "module-info") {

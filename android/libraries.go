@@ -92,7 +92,7 @@ func (s *librarySet) addNeeded(available, provided []string) error {
 	for i := 0; i < len(s.libraries); i++ {
 		for _, name := range s.libraries[i].file.Needed {
 			_, present := s.named(name)
-			if present || slices.Contains(provided, name) || strings.ContainsAny(name, `/\`) {
+			if present || matchesAny(provided, name) || strings.ContainsAny(name, `/\`) {
 				continue
 			}
 			if path := s.find(name, available); path != "" {
@@ -103,6 +103,13 @@ func (s *librarySet) addNeeded(available, provided []string) error {
 		}
 	}
 	return nil
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, name) // a malformed pattern matches nothing
+		return matched
+	})
 }
 
 func (s *librarySet) find(name string, available []string) string {
@@ -156,12 +163,17 @@ func (s *librarySet) strip(ctx context.Context, h toolchains.Host, l *library, d
 }
 
 func (s *librarySet) audit(a AAR) error {
+	device := androidloader.Target{ABI: s.abi, MinSDK: a.MinSDK, Stubs: s.ndk.Stubs(s.abi)}
 	var libraries []androidloader.Library
 	for _, l := range s.libraries {
 		libraries = append(libraries, androidloader.Library{Name: l.name, File: l.file})
+		for _, name := range l.file.Needed {
+			if matchesAny(a.Provided, name) {
+				device.Supplied = append(device.Supplied, name)
+			}
+		}
 	}
 	var errs []error
-	device := androidloader.Target{ABI: s.abi, MinSDK: a.MinSDK, Supplied: a.Provided, Stubs: s.ndk.Stubs(s.abi)}
 	for _, finding := range androidloader.Check(device, libraries) {
 		l, _ := s.named(finding.Library)
 		switch {

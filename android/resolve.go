@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/crosswright/crosswright/android/internal/ndk"
 	"github.com/crosswright/crosswright/internal/androidloader"
 	"github.com/crosswright/crosswright/internal/files"
@@ -33,8 +35,8 @@ type Request struct {
 	APIIsMinSDK bool `json:"api_is_min_sdk,omitempty"`
 	SharedSTL   bool `json:"shared_stl,omitempty"` // link to libc++_shared.so
 
-	// NDKVersion is a constraint on the NDK's revision, such as ">= 27".
-	NDKVersion string `json:"ndk_version,omitempty"`
+	// Requires holds version constraints by name. Resolve checks "ndk" and "clang".
+	Requires map[string]string `json:"requires,omitempty"`
 	// Generator is CMake's -G; empty leaves the choice open.
 	Generator string `json:"generator,omitempty"`
 	// Defines are the user's cache variables. Those of the NDK win over API and SharedSTL.
@@ -55,13 +57,13 @@ func Resolve(ctx context.Context, h toolchains.Host, request Request) (toolchain
 	if err != nil {
 		return t, err
 	}
-	found, why, err := search.FindNDK(sdk, request.NDKVersion)
+	found, why, err := search.FindNDK(sdk, request.Requires["ndk"])
 	if err != nil {
 		return t, err
 	}
 	t.Watch, t.WatchEnv, t.Notes, t.Warnings = search.Watch, search.WatchEnv, search.Notes, search.Warnings
 	api, levelErr := request.level(found, &t)
-	clang, clangErr := probeClang(ctx, h, found)
+	clang, clangErr := probeClang(ctx, h, found, request.Requires["clang"])
 	if err := errors.Join(request.checkABI(found), levelErr, clangErr, request.checkGenerator()); err != nil {
 		return t, err
 	}
@@ -136,51 +138,9 @@ func (r Request) checkGenerator() error {
 	return nil
 }
 
-// level returns the API level to build for. It refuses one that the NDK would
-// raise with only a status line, since that code would not load where it was meant to.
-func (r Request) level(found ndk.NDK, t *toolchains.Toolchain) (int, error) {
-	api, from, limits := r.API, r.APIFrom, found.Platforms
-	for _, name := range []string{"ANDROID_NATIVE_API_LEVEL", "ANDROID_PLATFORM"} {
-		value := r.Defines[name]
-		if value == "" {
-			continue
-		}
-		word := strings.TrimPrefix(value, "android-")
-		number, _ := strconv.Atoi(word) // 0 for a code name
-		from = name + "=" + value
-		if api = cmp.Or(number, limits.Aliases[word], map[string]int{"latest": limits.Max}[word]); api == 0 {
-			return 0, problem.New(problem.Usage, "%s is not an API level", value).WithFrom("%s", from).WithFix("pass --android_api with a number")
-		}
-	}
-	lowest := max(limits.Min, found.ABIs[r.ABI].MinOSVersion)
-	if androidloader.Is64Bit(r.ABI) && lowest < 21 {
-		if r.APIIsMinSDK && api >= lowest && api < 21 {
-			t.Notes = append(t.Notes, fmt.Sprintf("%s is built for API 21, as no 64-bit device is older", r.ABI))
-			api = 21
-		}
-		lowest = 21
-	}
-	refuse := func(summary, fix string) error {
-		return problem.New(problem.Tool, "NDK %s cannot build for API %d%s", found.Release(), api, summary).WithFrom("%s", from).
-			WithFound("%s supports %d to %d", found.Dir, lowest, limits.Max).WithFix("%s", fix)
-	}
-	switch alias := limits.Aliases[strconv.Itoa(api)]; {
-	case api < lowest:
-		return 0, refuse(fmt.Sprintf(", and would raise it to %d", lowest), fmt.Sprintf("ask for API %d or higher, or use an NDK that goes lower", lowest))
-	case api > limits.Max:
-		return 0, refuse("", fmt.Sprintf("ask for API %d or lower, or use a newer NDK", limits.Max))
-	case alias > api:
-		return 0, refuse(fmt.Sprintf(", and would raise it to %d", alias), fmt.Sprintf("ask for API %d", alias))
-	case alias != 0:
-		t.Notes = append(t.Notes, fmt.Sprintf("API %d added nothing native, so the NDK builds for %d", api, alias))
-		return alias, nil
-	}
-	return api, nil
-}
-
 // probeClang starts the compiler, which fails where the NDK was unpacked without
 // its links or permissions, or is for another processor.
-func probeClang(ctx context.Context, h toolchains.Host, found ndk.NDK) (toolchains.Tool, error) {
+func probeClang(ctx context.Context, h toolchains.Host, found ndk.NDK, constraint string) (toolchains.Tool, error) {
 	tool := toolchains.Tool{Name: "clang", Kind: "compiler", Path: found.Program("clang"), Why: "in the NDK"}
 	output, err := proc.Output(ctx, h, proc.Command{Argv: []string{tool.Path, "--version"}, Timeout: time.Minute})
 	if ctx.Err() != nil {
@@ -192,6 +152,11 @@ func probeClang(ctx context.Context, h toolchains.Host, found ndk.NDK) (toolchai
 	}
 	if match := regexp.MustCompile(`clang version (\d+(?:\.\d+)*)`).FindStringSubmatch(output); match != nil {
 		tool.Version = match[1]
+	}
+	wanted, _ := version.NewConstraint(constraint) // none accepts any
+	if have, err := version.NewVersion(tool.Version); err == nil && !wanted.Check(have) {
+		return tool, problem.New(problem.Tool, "the project requires clang %s", constraint).
+			WithFound("NDK %s has clang %s", found.Release(), tool.Version).WithFix("use another NDK")
 	}
 	return tool, nil
 }

@@ -77,7 +77,7 @@ func TestTheNDKIsFoundInOrderOfHowDeliberatelyItWasNamed(t *testing.T) {
 		{"ANDROID_NDK_HOME=" + variable, Request{Locations: Locations{Projects: []string{project}}}, variable},
 		{"ANDROID_NDK_ROOT=" + variable, Request{}, variable},
 		{"ANDROID_NDK=" + variable, Request{}, variable},
-		{"ANDROID_NDK=" + variable, Request{NDKVersion: ">= 27, < 28"}, newest},
+		{"ANDROID_NDK=" + variable, Request{Requires: map[string]string{"ndk": ">= 27, < 28"}}, newest},
 		{"", Request{Locations: Locations{Projects: []string{project}}}, written},
 		{"", Request{Locations: Locations{Projects: []string{bundled}}}, bundle},
 		{"ANDROID_SDK_ROOT=" + filepath.Join(dir, "old"), Request{}, bundle},
@@ -106,7 +106,8 @@ func TestAnNDKThatWasNamedIsNeverSwappedForAnother(t *testing.T) {
 	expectProblem(t, resolve(Request{}, "ANDROID_HOME="+sdk, "ANDROID_NDK_HOME=/nowhere"), problem.Tool, "/nowhere does not exist", "ANDROID_NDK_HOME")
 	expectProblem(t, resolve(Request{Locations: Locations{NDK: sdk}}), problem.Tool, "no source.properties", "that is an SDK", good)
 	expectProblem(t, resolve(Request{Locations: Locations{SDK: "/nowhere", NDK: good}}), problem.Tool, "--android_sdk_path")
-	expectProblem(t, resolve(Request{Locations: Locations{NDK: good}, NDKVersion: ">= 28"}), problem.Tool, "is 27.2.1, not >= 28")
+	expectProblem(t, resolve(Request{Locations: Locations{NDK: good}, Requires: map[string]string{"ndk": ">= 28"}}), problem.Tool, "is 27.2.1, not >= 28")
+	expectProblem(t, resolve(Request{Locations: Locations{NDK: good}, Requires: map[string]string{"clang": ">= 19"}}), problem.Tool, "has clang 18.0.3")
 	expectProblem(t, resolve(Request{Locations: Locations{NDK: good}, Generator: "Xcode"}), problem.Tool, "Ninja")
 
 	onMac := bareHost(t)

@@ -7,6 +7,7 @@ type Android struct {
 	Args      []string `toml:"args" doc:"Flags for every ABI."`
 	Targets   []string `toml:"targets" doc:"The libraries to ship. Default: the project's shared libraries."`
 	Namespace string   `toml:"namespace" doc:"The package name in the AAR's manifest."`
+	Provided  []string `toml:"provided" doc:"Names or patterns of libraries that the app gets elsewhere, such as from another AAR."`
 }
 
 func (m *Manifest) checkAndroid() error {
