@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crosswright/crosswright/internal/archive"
+	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // maxLinks is how many links in a row are followed, as in Linux.
@@ -75,4 +76,16 @@ func (p *Part) IsNeeded(name string) bool {
 	return slices.ContainsFunc(p.Files, func(file File) bool {
 		return file.Role == Library && slices.ContainsFunc(file.Needs, func(need string) bool { return path.Base(need) == name })
 	})
+}
+
+// NoLibrary is the problem of a package that would hold no shared library of this part.
+func (p *Part) NoLibrary(kind string) error {
+	return problem.New(problem.Usage, "the %s build has no shared library for the %s", p.Label(), kind).
+		WithFix("pass --build_shared_lib, and install the library or list it in targets under [package]")
+}
+
+// NotStagedFor is the problem of a part that lacks what only one format needs.
+func (p *Part) NotStagedFor(format, lacking string) error {
+	return problem.New(problem.Usage, "the %s part was staged without its %s", p.Label(), lacking).
+		WithFound("%s", p.Dir).WithFix("stage it again with --format %s", format)
 }
