@@ -2,8 +2,11 @@ package manifest
 
 import (
 	"errors"
+	"math"
 
+	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
 	"github.com/crosswright/crosswright/buildsys/internal/when"
+	"github.com/crosswright/crosswright/internal/suggest"
 )
 
 // Tests is the [tests] table.
@@ -30,13 +33,54 @@ type Tolerance struct {
 	When     when.Condition `toml:"when" doc:"Apply only where all of this holds."`
 }
 
+// MaxTimeout, a week, keeps a limit within what CTest and time.Duration can count.
+const MaxTimeout = 7 * 24 * 3600
+
 func (m *Manifest) checkTests() error {
-	var faults []error
+	faults := []error{m.checkTimeout("tests.timeout", m.Tests.Timeout)}
 	for i, rule := range m.Tests.Skip {
-		faults = append(faults, m.checkWhen(item("tests.skip", i)+".when", rule.When))
+		faults = append(faults, m.checkMachine(item("tests.skip", i)+".when", rule.When))
 	}
 	for i, rule := range m.Tests.Tolerance {
-		faults = append(faults, m.checkWhen(item("tests.tolerance", i)+".when", rule.When))
+		key := item("tests.tolerance", i)
+		if rule.Absolute == nil && rule.Relative == nil {
+			faults = append(faults, m.Problem(key, "the tolerance for %s allows no error", rule.Name).WithFix("give absolute, relative or both"))
+		}
+		faults = append(faults, m.checkError(key+".absolute", rule.Absolute), m.checkError(key+".relative", rule.Relative),
+			m.checkMachine(key+".when", rule.When))
+	}
+	return errors.Join(faults...)
+}
+
+func (m *Manifest) checkTimeout(key string, seconds int) error {
+	if m.Has(key) && (seconds < 1 || seconds > MaxTimeout) {
+		return m.Problem(key, "%s must be from 1 to %d seconds", key, MaxTimeout).WithFound("%d", seconds)
+	}
+	return nil
+}
+
+func (m *Manifest) checkError(key string, allowed *float64) error {
+	if allowed != nil && (*allowed < 0 || math.IsNaN(*allowed) || math.IsInf(*allowed, 0)) {
+		return m.Problem(key, "%s must be a finite number, 0 or more", key).WithFound("%v", *allowed)
+	}
+	return nil
+}
+
+// checkMachine is checkWhen with the names of processor features: a misspelt
+// one under cpu_lacks would hold on every machine.
+func (m *Manifest) checkMachine(key string, c when.Condition) error {
+	faults := []error{m.checkWhen(key, c)}
+	for i, features := range []when.Any{c.CPUHas, c.CPULacks} {
+		for _, feature := range features {
+			if known := cpu.Known(); !known.Has(feature) {
+				p := m.Problem(join(key, []string{"cpu_has", "cpu_lacks"}[i]), "unknown processor feature %q", feature).
+					WithFix("name one such as avx2, avx512vnni, neon, dotprod or rvv")
+				if nearest := suggest.Nearest(cpu.Named(feature)[0], known); nearest != "" {
+					p.WithFix("did you mean %s?", nearest)
+				}
+				faults = append(faults, p)
+			}
+		}
 	}
 	return errors.Join(faults...)
 }

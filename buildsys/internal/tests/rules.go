@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,9 +27,10 @@ func (t target) name() string {
 // mayMatchCase holds unless the rule can only be a CTest name: a case's has a dot.
 func (rule Rule) mayMatchCase() bool { return strings.ContainsAny(rule.Name, ".*?") }
 
-func (rule Rule) describe() string {
-	return fmt.Sprintf("%s (%s:%d)", rule.Reason, rule.File, rule.Line)
-}
+// Place is the rule's file and line, short enough for a summary.
+func (rule Rule) Place() string { return fmt.Sprintf("%s:%d", filepath.Base(rule.File), rule.Line) }
+
+func (rule Rule) describe() string { return rule.Reason + " (" + rule.Place() + ")" }
 
 func (r *runner) targets() (targets []target, names []string) {
 	for _, u := range r.units {
@@ -132,8 +134,8 @@ func (r *runner) judgeRules(matches [][]target) {
 		switch {
 		case len(matches[i]) > 0:
 		case blind >= 0 && rule.mayMatchCase():
-			r.note(fmt.Sprintf("the skip rule %q (%s:%d) matches no known test, but may match in %s, whose cases cannot be listed here",
-				rule.Name, rule.File, rule.Line, r.units[blind].test.Name))
+			r.note(fmt.Sprintf("the skip rule %q (%s) matches no known test, but may match in %s, whose cases cannot be listed here",
+				rule.Name, rule.Place(), r.units[blind].test.Name))
 		default:
 			p := problem.New(problem.Usage, "the skip rule %q matches no test", rule.Name).At(rule.File, rule.Line).
 				WithFix("delete it, or give it a `when` that holds only where the test is built")

@@ -2,28 +2,76 @@ package variant
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/klauspost/cpuid/v2"
-
+	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
 	"github.com/crosswright/crosswright/buildsys/internal/when"
 	"github.com/crosswright/crosswright/toolchains"
 )
 
-// Facts is what a when condition is held against.
+// Facts is what a when condition is held against. A processor or an adapter
+// that cannot be asked counts as having no features, or as absent.
 func (v *Variant) Facts(ctx context.Context) when.Facts {
+	features := sync.OnceValue(func() cpu.Features {
+		features, _ := v.CPU(ctx)
+		return features
+	})
 	return when.Facts{
 		OS: v.Platform.OS, Arch: v.Platform.Arch, Platform: v.Platform.Name, Config: v.Config,
 		Backends: v.Backends, Emulated: len(v.Toolchain.Emulator) > 0,
 		GPUs: sync.OnceValue(func() []string {
-			gpus, _ := toolchains.GPUs(ctx, v.Host)
+			gpus, _ := v.GPUs(ctx)
 			var names []string
 			for _, gpu := range gpus {
 				names = append(names, gpu.Name)
 			}
 			return names
 		}),
-		CPUHas: func(feature string) bool { return cpuid.CPU.Has(cpuid.ParseFeature(strings.ToUpper(feature))) },
+		CPUHas: func(feature string) bool { return features().Has(feature) },
 	}
+}
+
+// emulatesProcessor is false under wine, which runs programs on the host's own.
+func (v *Variant) emulatesProcessor() bool {
+	return len(v.Toolchain.Emulator) > 0 && v.Platform.OS != "windows"
+}
+
+// CPU gives the features of the processor that the tree's programs see.
+func (v *Variant) CPU(ctx context.Context) (cpu.Features, error) {
+	if v.emulatesProcessor() {
+		return cpu.Emulated(ctx, v.Host.With(v.Toolchain.RunEnv...), v.Platform.Arch, v.Toolchain.Emulator)
+	}
+	return cpu.Host(v.Host.Arch), nil
+}
+
+// GPUs lists the adapters that the tree's programs can use.
+func (v *Variant) GPUs(ctx context.Context) ([]toolchains.GPU, error) {
+	if v.emulatesProcessor() || v.Platform.OS == "android" {
+		return nil, nil
+	}
+	gpus, err := toolchains.GPUs(ctx, v.Host)
+	hidden := v.hidesCUDA()
+	return slices.DeleteFunc(gpus, func(gpu toolchains.GPU) bool {
+		return v.Uses("cuda") && !v.Uses("dml") && (gpu.Compute == "" || hidden)
+	}), err
+}
+
+// hidesCUDA reports the usual ways to take every GPU from CUDA programs.
+func (v *Variant) hidesCUDA() bool {
+	const name = "CUDA_VISIBLE_DEVICES"
+	value := v.Host.Getenv(name)
+	return strings.HasPrefix(value, "-") || value == "" && slices.Contains(v.Host.Env, name+"=")
+}
+
+// RunEnvWithoutDriver is RunEnv, with the CUDA toolkit's stub in place of the
+// driver where there is no GPU: a program that links to it could not start.
+func (v *Variant) RunEnvWithoutDriver(ctx context.Context) []string {
+	if stub := v.Toolchain.DriverStubDir; stub != "" {
+		if gpus, _ := v.GPUs(ctx); len(gpus) == 0 {
+			return v.Toolchain.RunEnvironment(v.Host, stub)
+		}
+	}
+	return v.RunEnv()
 }

@@ -1,0 +1,125 @@
+package teststage
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/tests"
+	"github.com/crosswright/crosswright/buildsys/internal/tests/junit"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+func (s *stage) skip(job *plan.Job, why string) {
+	job.Skip("%s", why)
+	s.whole(tests.Skipped, why)
+}
+
+// fatalIf makes p an error where the condition holds, and a warning elsewhere.
+func fatalIf(fatal bool, job *plan.Job, p error) error {
+	if fatal {
+		return p
+	}
+	job.Warn(p)
+	return nil
+}
+
+// mustRun reports whether it is a failure for no test to run.
+func (s *stage) mustRun() bool { return s.request.Stages.TestsOutright || s.Flags.Has("strict") }
+
+// cannotRun reports that no machine here can start the built programs.
+func (s *stage) cannotRun(job *plan.Job, err error) error {
+	p := problem.All(err)[0]
+	if p.Code != problem.Tool {
+		return err
+	}
+	if !s.mustRun() {
+		s.skip(job, "did not run: "+p.Summary)
+	}
+	p.Summary = "the tests did not run: " + p.Summary
+	return fatalIf(s.mustRun(), job, err)
+}
+
+func (s *stage) report(job *plan.Job, o tests.Options, result tests.Result) error {
+	job.Summary("%s", result.Summary())
+	for _, line := range slices.Concat(result.Reasons(), result.Notes) {
+		job.Note("%s", line)
+	}
+	for _, rule := range result.Unneeded {
+		job.Note("no longer needed here, since all that it skips passed: %s (%s)", rule.Name, rule.Place())
+	}
+	if o.RunSkipped && len(result.Unneeded) == 0 && len(o.Rules) > 0 {
+		job.Note("no skip rule was shown to be needless")
+	}
+	for _, warning := range result.Warnings {
+		job.Warn(warning)
+	}
+	faults := []error{result.Err()}
+	if result.Found == result.Hollow {
+		faults = append(faults, s.noTests(job, o, result))
+	}
+	for _, stale := range result.Stale {
+		faults = append(faults, fatalIf(s.Flags.Has("strict"), job, stale))
+	}
+	return errors.Join(faults...)
+}
+
+func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) error {
+	p := problem.New(problem.TestFailed, "no tests were found in %s", s.Tree.Dir).
+		WithFix("turn on the option that builds the project's tests (crosswright options lists them), " +
+			"and see that its top CMakeLists.txt calls enable_testing()")
+	if selection := o.Select.Args(); result.Found > 0 {
+		p = problem.New(problem.TestFailed, "no tests were run: the test programs hold no GoogleTest case")
+	} else if len(selection) > 0 {
+		p.Summary = "no tests were found that match the selection"
+		p.WithFound("as CTest's options, %s", proc.Quote(s.Host.OS, selection...)).
+			WithFix("%s lists the tests", proc.Quote(s.Host.OS, "ctest", "--test-dir", s.Tree.Dir, "-C", s.Config, "-N"))
+	}
+	if result.Found == 0 && s.mustRun() {
+		job.Summary("no tests")
+	} else if result.Found == 0 {
+		s.skip(job, "no tests were found")
+	}
+	return fatalIf(s.mustRun(), job, p)
+}
+
+// junitSteps writes one report for all the variants that name the same file. It
+// does so after a failed build too, so that CI cannot publish an older report.
+func junitSteps(stages []*stage, steps []plan.Step) []plan.Step {
+	var paths []string
+	for _, s := range stages {
+		if path := s.Flags.Value("junit"); path != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	reports := make([]plan.Step, len(paths))
+	for n, path := range paths {
+		report := plan.Step{Name: "junit " + path, Stage: plan.Test, Title: "junit", Variant: "all variants", Always: true}
+		var covered []*stage
+		for i, s := range stages {
+			if s.Flags.Value("junit") == path {
+				covered, report.Needs, report.Covers = append(covered, s), append(report.Needs, steps[i].Name), append(report.Covers, s.Label)
+			}
+		}
+		if len(covered) == 1 {
+			report.Variant = covered[0].Label
+		}
+		report.Run = func(_ context.Context, job *plan.Job) error { return writeJUnit(job, path, covered) }
+		reports[n] = report
+	}
+	return reports
+}
+
+func writeJUnit(job *plan.Job, path string, stages []*stage) error {
+	suites := make([]junit.Suite, len(stages))
+	for i, s := range stages {
+		suites[i] = junit.Suite{Name: s.Label, Rows: s.rows}
+	}
+	if err := junit.Write(path, suites); err != nil {
+		return problem.New(problem.Failed, "cannot write the JUnit report %s", path).WithFrom("--junit").WithFound("%v", err)
+	}
+	job.Summary("%s", path)
+	return nil
+}

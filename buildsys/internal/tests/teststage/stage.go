@@ -1,0 +1,154 @@
+// Package teststage plugs the test runner into the plan: it turns flags, the
+// manifest and a variant into the runner's options, and its result into reports.
+package teststage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/manifest"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/tests"
+	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
+	"github.com/crosswright/crosswright/buildsys/internal/tests/ctest"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+// Sources are what other stages bring to a run of tests. Any may be nil.
+type Sources struct {
+	// Extra gives a built variant's tests that CMake does not know of.
+	Extra func(context.Context, *variant.Variant) ([]tests.Extra, error)
+	// Device opens the device that runs an Android variant's programs. A problem
+	// with the code Tool says that there is none.
+	Device func(context.Context, *variant.Variant) (device tests.Device, features []string, done func(), err error)
+}
+
+// stage is the testing of one variant.
+type stage struct {
+	*variant.Variant
+	request *request.Request
+	sources Sources
+	rows    []tests.Row // for the JUnit report
+}
+
+// Steps tests each variant, then writes the JUnit reports.
+func Steps(r *request.Request, variants []*variant.Variant, sources Sources) ([]plan.Step, error) {
+	var steps []plan.Step
+	var stages []*stage
+	for _, v := range variants {
+		s := &stage{Variant: v, request: r, sources: sources}
+		s.whole(tests.Failed, "the tests did not run: an earlier step failed, or the run was stopped")
+		if r.Stages.Test {
+			if err := s.check(); err != nil {
+				return nil, err
+			}
+		}
+		step := v.Step(plan.Test, "")
+		step.Run = s.run
+		steps, stages = append(steps, step), append(stages, s)
+	}
+	return append(steps, junitSteps(stages, steps)...), nil
+}
+
+// check finds bad input before anything is built.
+func (s *stage) check() error {
+	var faults []error
+	if s.CTest() == "" {
+		p := problem.New(problem.Tool, "cannot find ctest").WithFix("it comes with CMake: put it on PATH, or name it with --ctest_path")
+		if asked := s.Flags.Value("ctest_path"); asked != "" {
+			p.WithFrom("--ctest_path %s", asked)
+		}
+		faults = append(faults, p)
+	}
+	if limit := s.Flags.Int("ctest_timeout", 1); limit < 1 || limit > manifest.MaxTimeout {
+		faults = append(faults, problem.New(problem.Usage, "--ctest_timeout must be from 1 to %d seconds", manifest.MaxTimeout).
+			WithFound("%d", limit))
+	}
+	return errors.Join(faults...)
+}
+
+// whole stands one row for all the tests, where none ran.
+func (s *stage) whole(status tests.Status, reason string) {
+	s.rows = []tests.Row{{Test: "tests", Status: status, Reason: reason}}
+}
+
+func (s *stage) run(ctx context.Context, job *plan.Job) error {
+	s.rows = nil
+	err := s.test(ctx, job)
+	if err != nil && !slices.ContainsFunc(s.rows, func(row tests.Row) bool { return row.Status == tests.Failed }) {
+		// A report with no failure in it must mean that the stage passed.
+		s.rows = append(s.rows, tests.Row{Test: "tests", Status: tests.Failed, Reason: problem.All(err)[0].Summary, Output: err.Error()})
+	}
+	return err
+}
+
+func (s *stage) test(ctx context.Context, job *plan.Job) error {
+	if why := s.request.Stages.NoTests; !s.request.Stages.Test {
+		s.skip(job, why)
+		return nil
+	}
+	options, facts := s.options(job), s.Facts(ctx)
+	switch {
+	case s.Platform.OS == "android" && s.sources.Device != nil:
+		device, features, done, err := s.sources.Device(ctx, s.Variant)
+		if err != nil {
+			return s.cannotRun(job, err)
+		}
+		defer done()
+		options.Device, facts.CPUHas = device, cpu.Named(features...).Has
+	case s.Toolchain.CannotRun != "":
+		return s.cannotRun(job, problem.New(problem.Tool, "%s", s.Toolchain.CannotRun).WithFix("%s", s.Toolchain.CannotRunFix))
+	default:
+		if err := s.describeMachine(ctx, job, &options, &facts); err != nil {
+			return err
+		}
+	}
+	options.Rules, options.Tolerances = applying(s.Project.Manifest, facts)
+	if s.sources.Extra != nil {
+		var err error
+		if options.Extra, err = s.sources.Extra(ctx, s.Variant); err != nil {
+			return err
+		}
+	}
+	options.Jobs = job.Slots.Grow(job.Slots.Budget())
+	result, err := tests.Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	s.rows = result.Rows
+	return s.report(job, options, result)
+}
+
+func (s *stage) options(job *plan.Job) tests.Options {
+	m := s.Project.Manifest
+	o := tests.Options{
+		Host: s.Host, CTest: s.CTest(), Tree: s.Tree.Dir, Config: s.Config, Platform: s.Platform.Name,
+		Emulator: s.Toolchain.Emulator, Shard: m.Tests.Shard,
+		Select: ctest.Selection{
+			Name: s.Flags.Value("tests_regex"), ExcludeName: s.Flags.Value("exclude_regex"),
+			Labels: s.Flags.Values("label_regex"), ExcludeLabels: s.Flags.Values("label_exclude"),
+		},
+		RerunFailed: s.Flags.Has("rerun_failed"), RunSkipped: s.Flags.Has("run_skipped"),
+		Timeout:  time.Duration(s.Flags.Int("ctest_timeout", m.Tests.Timeout)) * time.Second,
+		Progress: func(done, total int) { job.Progress(done, total, "") },
+		Rerun: func(pattern string) string {
+			again := s.Flags.Where(func(f flags.Setting) bool {
+				return slices.Contains([]string{"ctest_path", "ctest_timeout", "gpu_device_id", "run_skipped"}, f.Name)
+			})
+			return proc.Quote(s.Host.OS, slices.Concat([]string{"crosswright", "test"}, s.Repeat, again.With("tests_regex", pattern).Args())...)
+		},
+	}
+	if s.Flags.Has("ctest_timeout") {
+		o.TimeoutFrom = "--ctest_timeout"
+	} else if m.Tests.Timeout > 0 {
+		o.TimeoutFrom = fmt.Sprintf("[tests] timeout (%s)", m.Place("tests.timeout"))
+	}
+	return o
+}
