@@ -72,7 +72,7 @@ type File struct {
 	SectionHeaders      bool
 	NoDlopen            bool   // linked with -z nodlopen
 	PackedRelocs        bool   // has DT_RELR
-	AndroidPackedRelocs bool   // has DT_ANDROID_REL or DT_ANDROID_RELA
+	AndroidPackedRelocs bool   // has relocations in the APS2 format
 	AndroidRELR         bool   // has DT_ANDROID_RELR
 	SysVHash            bool   // has DT_HASH, and not only DT_GNU_HASH
 	StaticTLS           bool   // uses the initial-exec model

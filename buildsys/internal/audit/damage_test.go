@@ -22,7 +22,7 @@ func TestDamagedFilesFailWithAMessage(t *testing.T) {
 	for name, whole := range map[string][]byte{
 		"libx.so":    library,
 		"x.dll":      w.compile(mingw, "x.dll", depSource, "-s"),
-		"libx.dylib": w.dylib("arm64", "11.0", "libx.dylib", depSource),
+		"libx.dylib": w.dylib("11.0", "libx.dylib", depSource),
 		"x.tar.gz":   w.tarGz(members{"libx.so": library}),
 		"x.jar":      w.zip(members{"libx.so": library}),
 	} {
@@ -42,6 +42,17 @@ func TestDamagedFilesFailWithAMessage(t *testing.T) {
 	w.check("x.zip", members{"../libx.so": library}, "error layout...outside")
 	w.check("x.zip", members{"libx.so": library, "./libx.so": library}, "error layout...twice")
 	w.check("x.zip", members{"Main.class": "\xca\xfe\xba\xbe\x00\x00\x00\x34", "notes": strings.Repeat("MZ is not a program. ", 9)})
+}
+
+func TestALargeMemberIsVerifiedToo(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	library := append(w.compile(gcc, "libx.so", depSource, "-Wl,-z,execstack"), make([]byte, 9<<20)...)
+	whole := w.zip(members{"libx.so": library})
+	w.expect(w.write("x.zip", whole), audit.Statement{}, "error loader libx.so")
+	const checksumField = 16 // of an entry in the zip's directory
+	whole[bytes.LastIndex(whole, []byte("PK\x01\x02"))+checksumField]++
+	w.expect(w.write("x.zip", whole), audit.Statement{}, "error damaged...libx.so...checksum")
 }
 
 func TestEveryCompressionOfTarIsRead(t *testing.T) {

@@ -79,10 +79,10 @@ func (w workshop) compile(compiler, output, source string, flags ...string) []by
 	return w.read(output)
 }
 
-func (w workshop) dylib(arch, version, output, source string, flags ...string) []byte {
+func (w workshop) dylib(version, output, source string, flags ...string) []byte {
 	w.Helper()
-	w.compile("clang -c -target "+arch+"-apple-macos"+version, "mac.o", source)
-	w.run(fmt.Sprintf("lld -flavor darwin -dylib -arch %s -platform_version macos %s %[2]s -U dyld_stub_binder -o %s mac.o %s", arch, version, output, strings.Join(flags, " ")))
+	w.compile("clang -c -target arm64-apple-macos"+version, "mac.o", source)
+	w.run(fmt.Sprintf("lld -flavor darwin -dylib -arch arm64 -platform_version macos %s %[1]s -U dyld_stub_binder -o %s mac.o %s", version, output, strings.Join(flags, " ")))
 	return w.read(output)
 }
 

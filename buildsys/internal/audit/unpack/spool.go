@@ -1,12 +1,14 @@
 package unpack
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 )
 
 // ErrScratch is wrapped by the errors of this machine's temporary folder,
@@ -38,11 +40,27 @@ func (m Member) Seekable(head []byte, use func(io.ReaderAt) error) error {
 		defer os.Remove(file.Name())
 	}
 	defer file.Close()
-	if _, err := io.Copy(file, content); err != nil {
+	if err := copyAhead(file, content); err != nil {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == file.Name() {
 			return fmt.Errorf("%w: %w", ErrScratch, err)
 		}
 		return err
 	}
 	return use(file)
+}
+
+// copyAhead inflates on one core while another writes.
+func copyAhead(to io.Writer, from io.Reader) error {
+	const piece = 256 << 10
+	filled, filler := io.Pipe()
+	var inflating sync.WaitGroup
+	inflating.Go(func() {
+		_, err := bufio.NewReaderSize(struct{ io.Reader }{from}, piece).WriteTo(filler)
+		filler.CloseWithError(err)
+	})
+	defer inflating.Wait()
+	defer filled.Close()
+	// The wrapper hides a file's ReadFrom, which copies in small pieces.
+	_, err := io.CopyBuffer(struct{ io.Writer }{to}, filled, make([]byte, piece))
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"runtime"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/klauspost/compress/zip"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/crosswright/crosswright/buildsys/internal/audit/inflate"
 )
 
 var errNoDirectory = errors.New("the zip's directory is missing or unreadable")
@@ -57,7 +60,7 @@ func visitZipped(ctx context.Context, file *zip.File, visit Visit) error {
 	if file.Flags&encrypted != 0 {
 		return errors.New("it is encrypted")
 	}
-	content, err := file.Open()
+	content, err := open(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -75,4 +78,36 @@ func visitZipped(ctx context.Context, file *zip.File, visit Visit) error {
 	}
 	_, err = io.Copy(io.Discard, member.Content) // the checksum is compared at the end
 	return err
+}
+
+// open reads a large member with the faster decoder, which costs more to set up.
+func open(ctx context.Context, file *zip.File) (io.ReadCloser, error) {
+	if file.Method != zip.Deflate || file.UncompressedSize64 < 1<<20 {
+		return file.Open()
+	}
+	raw, err := file.OpenRaw()
+	if err != nil {
+		return nil, err
+	}
+	return io.NopCloser(&verified{from: inflate.NewReader(stoppable{ctx, raw}), file: file}), nil
+}
+
+// verified holds a member to the size and checksum in the zip's directory.
+type verified struct {
+	from     io.Reader
+	file     *zip.File
+	size     uint64
+	checksum uint32
+}
+
+func (v *verified) Read(buffer []byte) (int, error) {
+	n, err := v.from.Read(buffer)
+	v.size, v.checksum = v.size+uint64(n), crc32.Update(v.checksum, crc32.IEEETable, buffer[:n])
+	switch {
+	case v.size > v.file.UncompressedSize64:
+		return 0, zip.ErrFormat
+	case errors.Is(err, io.EOF) && (v.size < v.file.UncompressedSize64 || v.checksum != v.file.CRC32):
+		return n, zip.ErrChecksum
+	}
+	return n, err
 }
