@@ -47,7 +47,8 @@ func TestDamagedFilesFailWithAMessage(t *testing.T) {
 func TestALargeMemberIsVerifiedToo(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)
-	library := append(w.compile(gcc, "libx.so", depSource, "-Wl,-z,execstack"), make([]byte, 9<<20)...)
+	// The dynamic section lies between the two, far from either end.
+	library := w.compile(gcc, "libx.so", "const char before[5 << 20] = {1}; char after[5 << 20] = {1};", "-Wl,-z,execstack")
 	whole := w.zip(members{"libx.so": library})
 	w.expect(w.write("x.zip", whole), audit.Statement{}, "error loader libx.so")
 	const checksumField = 16 // of an entry in the zip's directory

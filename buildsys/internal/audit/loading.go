@@ -51,7 +51,8 @@ func (p *pack) checkLinuxLayout(b *binary) {
 			"is marked as needing x86-64-v%d, and glibc refuses it on an older processor", b.X86Level)
 	}
 	hardFloat := slices.ContainsFunc(b.promised, func(c claim.Claim) bool {
-		return p.kind == wheelKind || c.Libc != "" || strings.Contains(c.Source, "armv7") || strings.Contains(c.Source, "hf") || slices.Contains(p.claims, c)
+		named := c.Source + " " + p.name // a plain "arm" may mean either
+		return p.kind == wheelKind || c.Libc != "" || strings.Contains(named, "armv7") || strings.Contains(named, "hf")
 	})
 	if b.FloatABI == "soft" && hardFloat && len(b.Needed) > 0 {
 		p.report(Error, "machine", b.name, "build it for the hard-float ABI", "is built for the soft-float ABI, which a hard-float system refuses")

@@ -29,7 +29,7 @@ func (p *pack) placeClaim(b *binary) (c claim.Claim, binding bool) {
 		return c, p.kind == jarKind
 	}
 	parent := folders[len(folders)-1]
-	if c := claim.FromName(parent); (p.kind == jarKind || p.kind == nugetKind) && c.Arch != "" {
+	if c := claim.FromName(parent); (p.kind == jarKind || p.kind == nugetKind) && c.Platform() != "" {
 		c.Source = "the folder " + parent
 		return c, false
 	}

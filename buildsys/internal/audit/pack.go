@@ -130,6 +130,7 @@ func (p *pack) judge(given Statement, prefix string, report *Report) {
 		p.readName()
 	}
 	p.checkMachines()
+	p.checkFolders()
 	p.link()
 	for _, b := range p.binaries {
 		if b.runs() && b.os != "android" {

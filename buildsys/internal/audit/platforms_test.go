@@ -38,6 +38,9 @@ func TestMachineIsHeldAgainstFolderTagAndName(t *testing.T) {
 	w.check("demo-1.0-py3-none-any.whl", members{"liba.so": x64}, "error machine...the tag any")
 	w.check("demo-1.0-cp312-cp312-linux_x86_64.whl", members{"_x.cpython-311-x86_64-linux-gnu.so": x64}, "error version...another Python")
 
+	w.check("demo.jar", members{"native/windows/liba.so": x64}, "error machine...says windows")
+	w.check("demo.1.0.nupkg", members{"runtimes/windows-x64/native/x.dll": dll}, "error layout...no runtime identifier")
+
 	// Parts for other platforms are sound where their names say so.
 	w.check(linuxArchive, members{"lib/liba.so": x64, "lib/aarch64/liba.so": arm, "win-x64/x.dll": dll, "pip/t64.exe": launcher})
 	w.check("demo-1.0-py3-none-any.whl", members{"a/liba.so": x64, "b/liba.so": arm, "t64.exe": launcher})
@@ -121,6 +124,7 @@ func TestAndroidLibrariesMeetTheRulesOfItsLoader(t *testing.T) {
 	w.check("demo.aar", members{"AndroidManifest.xml": manifest("21"), "jni/arm64-v8a/libdep.so": sound}, "error version...minimum SDK of 21")
 	w.check("demo.aar", members{"jni/arm64-v8a/libdep.so": small}, "error alignment jni/arm64-v8a/libdep.so")
 	w.check("demo.aar", members{"jni/x86_64/libdep.so": sound}, "error machine...android-x64")
+	w.check("demo.aar", members{"jni/arm64/libdep.so": sound}, "error layout...reaches no device")
 	w.check("demo.apk", members{"lib/x86_64/libdep.so": w.compile(gcc, "libx.so", dlopenSource)}, "error machine...built for linux-x64")
 }
 

@@ -1,14 +1,12 @@
 package unpack
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"sync"
 )
 
 // ErrScratch is wrapped by the errors of this machine's temporary folder,
@@ -40,7 +38,7 @@ func (m Member) Seekable(head []byte, use func(io.ReaderAt) error) error {
 		defer os.Remove(file.Name())
 	}
 	defer file.Close()
-	if err := copyAhead(file, content); err != nil {
+	if _, err := io.Copy(file, content); err != nil {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == file.Name() {
 			return fmt.Errorf("%w: %w", ErrScratch, err)
 		}
@@ -49,18 +47,48 @@ func (m Member) Seekable(head []byte, use func(io.ReaderAt) error) error {
 	return use(file)
 }
 
-// copyAhead inflates on one core while another writes.
-func copyAhead(to io.Writer, from io.Reader) error {
-	const piece = 256 << 10
-	filled, filler := io.Pipe()
-	var inflating sync.WaitGroup
-	inflating.Go(func() {
-		_, err := bufio.NewReaderSize(struct{ io.Reader }{from}, piece).WriteTo(filler)
-		filler.CloseWithError(err)
-	})
-	defer inflating.Wait()
-	defer filled.Close()
-	// The wrapper hides a file's ReadFrom, which copies in small pieces.
-	_, err := io.CopyBuffer(struct{ io.Writer }{to}, filled, make([]byte, piece))
-	return err
+
+// Skim is Seekable for a use that seldom looks far from a member's two ends, as
+// with the tables of a binary. It keeps only those of a large member, and if
+// that proves too little, it inflates the member again and calls use once more.
+func (m Member) Skim(head []byte, use func(io.ReaderAt) error) error {
+	if m.reopen == nil || m.Size <= maxInMemory {
+		return m.Seekable(head, use)
+	}
+	kept := &ends{first: make([]byte, maxInMemory/2), last: make([]byte, maxInMemory/2), lastStart: m.Size - maxInMemory/2}
+	content := io.MultiReader(bytes.NewReader(head), m.Content)
+	_, err := io.ReadFull(content, kept.first)
+	if err == nil {
+		_, err = io.CopyN(io.Discard, content, m.Size-maxInMemory)
+	}
+	if err == nil {
+		_, err = io.ReadFull(content, kept.last)
+	}
+	if err != nil {
+		return err
+	}
+	if err := use(kept); !kept.missed {
+		return err
+	}
+	if m.Content, err = m.reopen(); err != nil {
+		return err
+	}
+	return m.Seekable(nil, use)
+}
+
+type ends struct {
+	first, last []byte
+	lastStart   int64
+	missed      bool
+}
+
+func (e *ends) ReadAt(buffer []byte, offset int64) (int, error) {
+	switch {
+	case offset >= e.lastStart:
+		return bytes.NewReader(e.last).ReadAt(buffer, offset-e.lastStart)
+	case offset+int64(len(buffer)) <= int64(len(e.first)):
+		return bytes.NewReader(e.first).ReadAt(buffer, offset)
+	}
+	e.missed = true
+	return 0, errors.New("that part was not kept")
 }

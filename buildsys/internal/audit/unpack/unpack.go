@@ -35,6 +35,8 @@ type Member struct {
 	Hard    bool   // Link is the name of another member, not a relative path
 	Size    int64
 	Content io.Reader
+
+	reopen func() (io.Reader, error) // nil where the content can be read only once
 }
 
 // Visit takes one member. It may be called from several goroutines at once.

@@ -66,6 +66,9 @@ func visitZipped(ctx context.Context, file *zip.File, visit Visit) error {
 	}
 	defer content.Close()
 	member := Member{Name: file.Name, Size: int64(file.UncompressedSize64), Content: stoppable{ctx, content}}
+	if file.Method == zip.Deflate {
+		member.reopen = func() (io.Reader, error) { return open(ctx, file) }
+	}
 	if file.Mode()&fs.ModeSymlink != 0 {
 		target, err := io.ReadAll(io.LimitReader(content, maxName))
 		if err != nil {
