@@ -101,7 +101,7 @@ func (b Build) excuseMissingSDK(ctx context.Context, h host.Host, target Android
 }
 
 func (b Build) compareWithDesktop(ctx context.Context, h host.Host, android unit) error {
-	if !files.IsDir(roots.Main(b.Dir, roots.Desktop)) || !b.HasAndroidRoot() {
+	if !b.IsSplit() {
 		return nil
 	}
 	desktop, err := b.Desktop(ctx, h)

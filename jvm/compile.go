@@ -80,7 +80,7 @@ func (u unit) classPathFiles() []string {
 }
 
 func (u unit) compile(ctx context.Context, h host.Host) (Classes, error) {
-	c := Classes{Dir: u.classes(), Headers: u.headers(), Warnings: u.unread()}
+	c := Classes{Dir: u.classes(), Warnings: u.unread()}
 	if module, ok := u.files.Sources["module-info.java"]; ok && (u.release() < 9 || u.name == roots.Android) {
 		delete(u.files.Sources, "module-info.java")
 		if u.name == roots.Desktop {
@@ -92,7 +92,7 @@ func (u unit) compile(ctx context.Context, h host.Host) (Classes, error) {
 	}
 	task := memo.Task{
 		Record: u.path("compiled.json"), Key: []any{u.options(""), u.checkOnly},
-		Inputs: u.inputs(), Outputs: []string{c.Dir, c.Headers},
+		Inputs: u.inputs(), Outputs: []string{c.Dir, u.headers()},
 	}
 	result, redone, err := memo.Do(ctx, task, func() (result compiled, err error) {
 		scratch := u.path("scratch")

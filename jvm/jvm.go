@@ -16,6 +16,7 @@ import (
 
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/jvm/internal/memo"
 	"github.com/crosswright/crosswright/jvm/internal/roots"
 )
 
@@ -30,7 +31,6 @@ type Build struct {
 // Classes is the outcome of compiling for one platform.
 type Classes struct {
 	Dir      string   // classes and resources, laid out as in a JAR
-	Headers  string   // the JNI headers; a header keeps its time until its text changes
 	Count    int      // of class files
 	Compiled bool     // false when nothing had changed
 	Output   string   // the compiler's warnings, when it ran
@@ -63,11 +63,10 @@ func HasRoots(dir string) bool {
 // HasAndroidRoot reports whether some of the code is for Android only.
 func (b Build) HasAndroidRoot() bool { return files.IsDir(roots.Main(b.Dir, roots.Android)) }
 
-// DesktopHeaders is the folder that Desktop will write the JNI headers to.
-func (b Build) DesktopHeaders() string { return b.newUnit(roots.Desktop).headers() }
-
-// AndroidHeaders is the folder that Android will write the JNI headers to.
-func (b Build) AndroidHeaders() string { return b.newUnit(roots.Android).headers() }
+// IsSplit reports whether the desktop and Android each have a root of their own.
+func (b Build) IsSplit() bool {
+	return b.HasAndroidRoot() && files.IsDir(roots.Main(b.Dir, roots.Desktop))
+}
 
 // Desktop compiles the shared root and src/main/jvm.
 func (b Build) Desktop(ctx context.Context, h host.Host) (Classes, error) {
@@ -78,6 +77,10 @@ func (b Build) Desktop(ctx context.Context, h host.Host) (Classes, error) {
 	}
 	return u.compile(ctx, h)
 }
+
+// CopyHeaders makes dir hold just the JNI headers. One whose text is the same
+// keeps its time, so that no native code is recompiled for it.
+func (c Classes) CopyHeaders(dir string) error { return memo.Mirror(dir, memo.Named(c.unit.headers())) }
 
 // NativeClasses names the classes that declare native methods, as in org.example.Outer$Inner.
 func (c Classes) NativeClasses() []string {

@@ -1,0 +1,100 @@
+// Package jar lays out the entries of a JAR: its manifest, its folders and their
+// order. Package archive writes them.
+package jar
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/crosswright/crosswright/internal/archive"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+const manifestName = "META-INF/MANIFEST.MF"
+
+// Entries lists a JAR of the files under dir, and of more. A manifest in dir is
+// kept, and gains the title and version if it lacks them.
+func Entries(dir, title, version string, more ...archive.Entry) ([]archive.Entry, error) {
+	content, err := List(dir)
+	if err != nil {
+		return nil, err
+	}
+	var entries []archive.Entry
+	var ownManifest string
+	stored := map[string]string{".": "", "META-INF": ""}
+	for _, entry := range append(content, more...) {
+		if other, taken := stored[entry.Name]; taken {
+			return nil, problem.New(problem.Failed, "two files would be stored in the JAR as %s", entry.Name).
+				WithFound("%s and %s", other, entry.Path).WithFix("remove or rename one")
+		}
+		if stored[entry.Name] = entry.Path; entry.Name == manifestName {
+			ownManifest = entry.Path
+			continue
+		}
+		entries = append(entries, entry)
+		// ClassLoader.getResource finds a folder only if it has an entry.
+		for folder := path.Dir(entry.Name); ; folder = path.Dir(folder) {
+			if _, listed := stored[folder]; listed {
+				break
+			}
+			stored[folder] = "a folder"
+			entries = append(entries, archive.Entry{Name: folder + "/", Executable: true})
+		}
+	}
+	archive.Sort(entries)
+	text, err := manifest(ownManifest, title, version)
+	// JarInputStream sees a manifest only at the start.
+	return append([]archive.Entry{{Name: "META-INF/", Executable: true}, {Name: manifestName, Data: text}}, entries...), err
+}
+
+// List gives the files under dir, each named by its path there.
+func List(dir string) ([]archive.Entry, error) {
+	var entries []archive.Entry
+	err := filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			entries = append(entries, archive.Entry{Name: filepath.ToSlash(files.Shorten(dir, file)), Path: file})
+		}
+		return err
+	})
+	return entries, err
+}
+
+func manifest(ownFile, title, version string) ([]byte, error) {
+	var own string
+	if ownFile != "" {
+		text, err := files.ReadText(ownFile)
+		if err != nil {
+			return nil, err
+		}
+		own = strings.ReplaceAll(strings.TrimRight(text, "\n")+"\n", "\n", "\r\n")
+	}
+	var text strings.Builder
+	for _, attribute := range [][2]string{
+		{"Manifest-Version", "1.0"}, {"Implementation-Title", title}, {"Implementation-Version", version},
+	} {
+		if attribute[1] != "" && !strings.Contains("\n"+own, "\n"+attribute[0]+":") {
+			text.WriteString(manifestLine(attribute[0], attribute[1]))
+		}
+	}
+	return []byte(text.String() + own + "\r\n"), nil
+}
+
+// manifestLine folds an attribute at 72 bytes, and never inside a character. A value cannot hold a line break.
+func manifestLine(name, value string) string {
+	const width = 72
+	rest := name + ": " + strings.Join(strings.Fields(strings.ReplaceAll(value, "\x00", " ")), " ")
+	var folded strings.Builder
+	for len(rest) > width {
+		end := width
+		for end > width-utf8.UTFMax && !utf8.RuneStart(rest[end]) {
+			end--
+		}
+		folded.WriteString(rest[:end] + "\r\n")
+		rest = " " + rest[end:]
+	}
+	return folded.String() + rest + "\r\n"
+}
