@@ -1,6 +1,13 @@
 package manifest
 
-import "github.com/hashicorp/go-version"
+import (
+	"errors"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/platform"
+)
 
 // Package is the [package] table.
 type Package struct {
@@ -8,6 +15,8 @@ type Package struct {
 	Components []string `toml:"components" doc:"The install components to ship. Default: the project's own install rules."`
 	Targets    []string `toml:"targets" doc:"The targets to ship, for a project that has no install rules."`
 	Headers    []string `toml:"headers" doc:"The header folders to ship with those targets."`
+	Platforms  []string `toml:"platforms" doc:"The platforms that a JAR, a NuGet package and a merge with --from must have."`
+	Provided   []string `toml:"provided" doc:"Libraries that something else supplies to users: names, or patterns such as libfoo.so*."`
 	MaxGlibc   string   `toml:"max_glibc" doc:"The newest glibc that Linux libraries may need, such as 2.28."`
 	NuGet      NuGet    `toml:"nuget" doc:"The NuGet package."`
 	Wheel      Wheel    `toml:"wheel" doc:"The Python wheel."`
@@ -15,17 +24,37 @@ type Package struct {
 
 // NuGet is the [package.nuget] table.
 type NuGet struct {
-	ID string `toml:"id" doc:"The package's id. .Gpu is appended for CUDA, and .DirectML for DirectML."`
+	ID string `toml:"id" doc:"The package's id. .Gpu is appended for CUDA, and .DirectML for DirectML. Default: the project's name."`
 }
 
 // Wheel is the [package.wheel] table.
 type Wheel struct {
-	Dir string `toml:"dir" doc:"The folder that holds the Python package."`
+	Dir            string   `toml:"dir" doc:"The folder that holds the Python package."`
+	Name           string   `toml:"name" doc:"The name to install it by. -gpu is appended for CUDA, and -directml for DirectML. Default: the project's name."`
+	RequiresPython string   `toml:"requires_python" doc:"The Pythons that it works with, such as \">=3.9\"."`
+	Dependencies   []string `toml:"dependencies" doc:"What pip installs with it, such as \"numpy>=1.21\"."`
 }
 
 func (m *Manifest) checkPackage() error {
-	if _, err := version.NewVersion(m.Package.MaxGlibc); m.Has("package.max_glibc") && err != nil {
-		return m.Problem("package.max_glibc", "%q is not a glibc version", m.Package.MaxGlibc).WithFix(`write one such as "2.28"`)
+	var faults []error
+	p := m.Package
+	if m.Has("package.max_glibc") && !regexp.MustCompile(`^2\.\d+(\.\d+)?$`).MatchString(p.MaxGlibc) {
+		faults = append(faults, m.Problem("package.max_glibc", "%q is not a glibc version", p.MaxGlibc).WithFix(`write one such as "2.28"`))
 	}
-	return nil
+	if len(p.Components) > 0 && len(p.Targets)+len(p.Headers) > 0 {
+		faults = append(faults, m.Problem("package.components", "components chooses among install rules, which targets and headers replace").
+			WithFix("keep one or the other"))
+	}
+	for _, name := range p.Platforms {
+		if _, ok := platform.Named(name); !ok {
+			faults = append(faults, m.Problem("package.platforms", "%q is not a platform", name).
+				WithFix("choose from %s", strings.Join(platform.Names(), ", ")))
+		}
+	}
+	for _, pattern := range p.Provided {
+		if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
+			faults = append(faults, m.Problem("package.provided", "%q is not a library's name, or a pattern such as libfoo.so*", pattern))
+		}
+	}
+	return errors.Join(faults...)
 }

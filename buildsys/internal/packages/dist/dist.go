@@ -8,8 +8,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,8 +31,9 @@ const lockFile = ".crosswright.lock"
 
 // Folder is where packages go.
 type Folder struct {
-	Dir  string
-	Time time.Time // of every file in a package; see release.Time
+	Dir    string
+	Time   time.Time // of every file in a package; see release.Time
+	Strict bool      // the audit's warnings fail a package too
 }
 
 // Package is a package that is yet to be written.
@@ -118,8 +121,10 @@ func (f Folder) auditAndWrite(ctx context.Context, p Package, document *sbom.Doc
 		if err := result.Audit.Err(); err != nil {
 			return err
 		}
-		if len(result.Audit.Warnings()) > 0 {
-			verdict = warned
+		if warnings := result.Audit.Warnings(); len(warnings) > 0 {
+			if verdict = warned; f.Strict {
+				return asFailure(warnings)
+			}
 		}
 	}
 	if result.UpToDate = isDescribed(result.Path, *document, verdict); result.UpToDate {
@@ -134,6 +139,15 @@ func (f Folder) auditAndWrite(ctx context.Context, p Package, document *sbom.Doc
 		return err
 	}
 	return files.Write(result.Path+sbom.Suffix, data)
+}
+
+func asFailure(warnings []*problem.Problem) error {
+	var faults []error
+	for _, warning := range warnings {
+		warning.Code = problem.AuditFailed
+		faults = append(faults, warning.WithFrom("--strict, which makes the audit's warnings errors"))
+	}
+	return errors.Join(faults...)
 }
 
 func (f Folder) write(ctx context.Context, p Package, path string) (digest string, err error) {
@@ -152,9 +166,7 @@ func (f Folder) write(ctx context.Context, p Package, path string) (digest strin
 // So it also serves as the record of what was packed: no other state is kept.
 func (f Folder) describe(p Package) (sbom.Document, error) {
 	document := sbom.Document{Info: p.Info, PURL: p.PURL, Time: f.Time, Tools: p.Tools, Properties: map[string]string{"file": p.Name}}
-	for name, value := range p.Facts {
-		document.Properties[name] = value
-	}
+	maps.Copy(document.Properties, p.Facts)
 	inputs := sha256.New()
 	inputs.Write(p.Statement.JSON())
 	for _, entry := range p.Entries {

@@ -71,3 +71,15 @@ func readSums(path string) (map[string]string, time.Time) {
 	}
 	return known, info.ModTime()
 }
+
+// List returns the paths of the folder's packages whose names end with suffix.
+func (f Folder) List(suffix string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(f.Dir) // no folder, no packages
+	for _, entry := range entries {
+		if isListed(entry) && strings.HasSuffix(entry.Name(), suffix) {
+			paths = append(paths, filepath.Join(f.Dir, entry.Name()))
+		}
+	}
+	return paths
+}

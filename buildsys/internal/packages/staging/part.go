@@ -65,7 +65,6 @@ type Description struct {
 	Config    string          `json:"config"`
 	Tools     []sbom.Tool     `json:"tools"`
 	Statement audit.Statement `json:"statement,omitzero"`
-	Needs     []string        `json:"needs,omitempty"` // what it needs to run, in words
 	Settings  Settings        `json:"settings"`
 }
 
@@ -75,6 +74,7 @@ type Settings struct {
 	Platforms      []string `json:"platforms,omitempty"`
 	NuGetID        string   `json:"nuget_id,omitempty"`
 	WheelName      string   `json:"wheel_name,omitempty"`
+	WheelSuffix    string   `json:"wheel_suffix,omitempty"`
 	RequiresPython string   `json:"requires_python,omitempty"`
 	Dependencies   []string `json:"python_dependencies,omitempty"`
 	MavenGroup     string   `json:"maven_group,omitempty"`

@@ -1,0 +1,189 @@
+package packages
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/audit"
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
+	"github.com/crosswright/crosswright/buildsys/internal/packages/sbom"
+	"github.com/crosswright/crosswright/buildsys/internal/packages/staging"
+	"github.com/crosswright/crosswright/buildsys/internal/packages/wheel"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/toolchains"
+)
+
+// builtSource describes a variant as far as flags and manifest can, and plans its staging.
+func builtSource(r *request.Request, v *variant.Variant) (*source, error) {
+	m := v.Project.Manifest
+	version, err := release.Declared(m, v.Flags.Value("package_version"))
+	s := &source{label: v.Label, flags: v.Flags, variant: v, step: v.Step(plan.Package, "stage")}
+	s.Description = staging.Description{
+		Info:     release.Info{Name: m.Project.Name, Version: version, Authors: m.Project.Authors},
+		Platform: v.Platform.Name, Backends: v.Backends, Config: v.Config, Statement: statementOf(v),
+		Settings: staging.Settings{
+			Formats: chosenFormats(r, v.Flags, m.Package.Formats), Platforms: m.Package.Platforms,
+			NuGetID: m.Package.NuGet.ID, MavenGroup: m.Java.Group,
+			WheelName: m.Package.Wheel.Name, WheelSuffix: v.Flags.Value("wheel_name_suffix"),
+			RequiresPython: m.Package.Wheel.RequiresPython, Dependencies: m.Package.Wheel.Dependencies,
+		},
+	}
+	s.step.Run = func(ctx context.Context, job *plan.Job) error { return s.stage(ctx, job, r) }
+	if slices.Contains(s.Settings.Formats, "wheel") {
+		_, _, sourcesErr := s.pythonFiles()
+		err = errors.Join(err, sourcesErr)
+	}
+	return s, err
+}
+
+// statementOf is what the variant's packages ask of their users' machines.
+func statementOf(v *variant.Variant) audit.Statement {
+	settings := v.Project.Manifest.Package
+	statement := audit.Statement{Provided: slices.Clone(settings.Provided)}
+	if v.Platform.OS == "linux" {
+		statement.MaxGlibc = settings.MaxGlibc
+	}
+	for _, need := range v.Toolchain.Needs {
+		statement.Requires = append(statement.Requires, audit.Requirement{Name: need.Name, Version: need.Value})
+	}
+	return statement
+}
+
+func (s *source) stage(ctx context.Context, job *plan.Job, r *request.Request) error {
+	v := s.variant
+	staged, warnings, err := s.request(ctx, job)
+	if err != nil {
+		return err
+	}
+	output := job.Output(nil)
+	outcome, err := staging.Stage(ctx, v.Host.With(v.Env...), staged, output)
+	_ = output.Close() // only a log
+	for _, note := range outcome.Notes {
+		job.Note("%s", note)
+	}
+	if err = errors.Join(err, warn(job, v.Flags, slices.Concat(warnings, outcome.Warnings)...)); err != nil {
+		return err
+	}
+	s.part = outcome.Part
+	if outcome.UpToDate {
+		job.UpToDate()
+	} else {
+		job.Summary("%s %s, %d files", s.part.Info.Name, s.part.Info.Version, len(s.part.Entries(staging.Installed, "")))
+	}
+	if dir := v.Flags.Value("stage_only"); dir != "" {
+		if dir, err = s.part.Export(dir); err == nil {
+			job.Result(files.Shorten(r.Dir, dir), map[string]string{"path": dir})
+		}
+	}
+	return err
+}
+
+// request completes the description from the built tree, and lists what to stage.
+func (s *source) request(ctx context.Context, job *plan.Job) (staging.Request, []*problem.Problem, error) {
+	v, m := s.variant, s.variant.Project.Manifest
+	staged := staging.Request{
+		Description: s.Description, Work: v.Tree.Path("package"), Project: v.Project.Dir, Tree: v.Tree.Dir, CMake: v.CMake,
+		Components: m.Package.Components, Targets: m.Package.Targets,
+		RuntimeFiles: v.Toolchain.RuntimeFiles, RuntimeDirs: compilerDLLFolders(v),
+	}
+	for _, dir := range m.Package.Headers {
+		staged.Headers = append(staged.Headers, m.Resolve(dir))
+	}
+	cache, err := v.Tree.Cache()
+	if err != nil {
+		return staged, nil, err
+	}
+	var findings release.Findings
+	var infoErr, toolsErr, extraErr error
+	staged.Info, findings, infoErr = release.Resolve(m, v.Flags.Value("package_version"), cache.Values())
+	for _, note := range findings.Notes {
+		job.Note("%s", note)
+	}
+	staged.Tools, toolsErr = toolsOf(v)
+	staged.Extra, extraErr = s.extraFiles(ctx, job)
+	return staged, findings.Warnings, errors.Join(infoErr, toolsErr, extraErr)
+}
+
+// compilerDLLFolders is where MinGW keeps its run-time DLLs, which no Windows
+// has. NVIDIA's are left out: a package states them as requirements.
+func compilerDLLFolders(v *variant.Variant) []string {
+	return slices.DeleteFunc(slices.Clone(v.Toolchain.LibraryDirs), func(dir string) bool {
+		return v.Platform.OS != "windows" || slices.ContainsFunc(v.Toolchain.Tools, func(tool toolchains.Tool) bool {
+			return (tool.Name == "cuda" || tool.Name == "cudnn") && files.Within(tool.Path, dir)
+		})
+	})
+}
+
+// toolsOf lists the compilers that CMake really used, and the SDKs that it was given.
+func toolsOf(v *variant.Variant) ([]sbom.Tool, error) {
+	replies, err := cmake.ReadReplies(v.Tree.Dir)
+	if err != nil {
+		return nil, err
+	}
+	compilers, err := replies.Compilers()
+	tools := []sbom.Tool{{Name: "cmake", Version: v.CMakeVersion}}
+	for _, compiler := range compilers {
+		if name, known := map[string]string{"GNU": "gcc", "NVIDIA": "nvcc"}[compiler.ID]; known {
+			compiler.ID = name
+		}
+		if compiler.Version != "" {
+			tools = appendNew(tools, sbom.Tool{Name: strings.ToLower(compiler.ID), Version: compiler.Version})
+		}
+	}
+	for _, tool := range v.Toolchain.Tools {
+		if tool.Kind == "sdk" {
+			tools = append(tools, sbom.Tool{Name: tool.Name, Version: tool.Version, SDK: tool.Name != "ndk" && tool.Name != "jdk"})
+		}
+	}
+	return tools, err
+}
+
+// extraFiles lists what a part holds beside the installed files. One that goes to
+// another machine takes its Python files along, whatever formats were named here.
+func (s *source) extraFiles(ctx context.Context, job *plan.Job) (map[string]string, error) {
+	project, extra := s.variant.Project, map[string]string{}
+	notices, err := release.Notices(project.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(notices) == 0 {
+		job.Note("found no LICENSE, COPYING or NOTICE file to include")
+	}
+	for _, name := range notices {
+		extra[path.Join(staging.Notices, name)] = filepath.Join(project.Dir, name)
+	}
+	if slices.Contains(s.Settings.Formats, "wheel") || s.flags.Has("stage_only") && project.Manifest.Package.Wheel.Dir != "" {
+		python, leftOut, err := s.pythonFiles()
+		if err != nil {
+			return nil, err
+		}
+		if len(leftOut) > 0 {
+			job.Note("left out of the wheel as tests or build scripts: %s", strings.Join(leftOut, ", "))
+		}
+		for name, file := range python {
+			extra[path.Join(staging.Python, name)] = file
+		}
+	}
+	java, err := s.javaFiles(ctx, job)
+	maps.Copy(extra, java)
+	return extra, err
+}
+
+func (s *source) pythonFiles() (found map[string]string, leftOut []string, err error) {
+	m := s.variant.Project.Manifest
+	if m.Package.Wheel.Dir == "" {
+		return nil, nil, problem.New(problem.Usage, "a wheel needs the folder of the project's Python package").
+			WithFix(`add dir = "python" under [package.wheel] in crosswright.toml`)
+	}
+	return wheel.Sources(m.Resolve(m.Package.Wheel.Dir))
+}
