@@ -56,6 +56,10 @@ func statementOf(v *variant.Variant) audit.Statement {
 	for _, need := range v.Toolchain.Needs {
 		statement.Requires = append(statement.Requires, audit.Requirement{Name: need.Name, Version: need.Value})
 	}
+	// A shared XNNPACK is a package of the system, which users of that flavour install.
+	if v.Uses("xnnpack") && v.Platform.OS == "linux" {
+		statement.Provided = append(statement.Provided, "libXNNPACK.so*", "libpthreadpool.so*", "libcpuinfo.so*")
+	}
 	return statement
 }
 
@@ -174,7 +178,7 @@ func (s *source) extraFiles(ctx context.Context, job *plan.Job) (map[string]stri
 			extra[path.Join(staging.Python, name)] = file
 		}
 	}
-	java, err := s.javaFiles(ctx, job)
+	java, err := s.javaFiles(ctx)
 	maps.Copy(extra, java)
 	return extra, err
 }

@@ -37,6 +37,7 @@ type format struct {
 func formats() []format {
 	return []format{
 		{name: "archive", flavour: backendSuffix, layOut: layOutArchive},
+		{name: "jar", merges: true, flavour: backendSuffix, check: checkJar, layOut: layOutJar, after: publishToMaven},
 		{name: "nuget", merges: true, flavour: nuget.Flavour, check: checkNuGet, layOut: layOutNuGet},
 		{name: "wheel", flavour: wheel.Flavour, check: checkWheel, layOut: layOutWheel, after: warnOfOverlaps},
 	}

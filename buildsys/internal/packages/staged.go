@@ -37,6 +37,9 @@ func stagedSources(r *request.Request) ([]*source, error) {
 		s.step = plan.Step{Name: "verify " + s.label, Stage: plan.Package, Title: "verify", Variant: s.label}
 		s.step.Run = func(_ context.Context, job *plan.Job) error {
 			job.Summary("%d files in %s", len(part.Files), files.Shorten(r.Dir, part.Dir))
+			if declared, _ := release.Declared(r.Project.Manifest, ""); declared != "" && !declared.Same(part.Info.Version) {
+				job.Note("it was staged as version %s, though the project here says %s", part.Info.Version, declared)
+			}
 			return part.Verify()
 		}
 		sources = append(sources, s)
