@@ -14,7 +14,7 @@ import (
 
 // Entry is a file in an archive. Its content is the file at Path, else Data.
 type Entry struct {
-	Name       string // with forward slashes
+	Name       string // with forward slashes; in a zip file, a last slash makes it a folder
 	Path       string
 	Data       []byte
 	Link       string // the target, when the entry is a symbolic link
@@ -54,7 +54,7 @@ func checkNames(entries []Entry) error {
 		if seen[entry.Name] {
 			return fmt.Errorf("two files would both be stored as %s", entry.Name)
 		}
-		if !fs.ValidPath(entry.Name) {
+		if !fs.ValidPath(strings.TrimSuffix(entry.Name, "/")) {
 			return fmt.Errorf("%q is not a relative UTF-8 path, so a package cannot hold it", entry.Name)
 		}
 		seen[entry.Name] = true

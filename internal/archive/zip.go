@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/klauspost/compress/flate"
@@ -65,6 +67,9 @@ func (z *zipWriter) add(ctx context.Context, entry Entry) error {
 	z.size = size
 	header := &zip.FileHeader{Name: entry.Name, Method: zip.Deflate, Modified: z.modified}
 	header.SetMode(entry.mode())
+	if strings.HasSuffix(entry.Name, "/") {
+		header.SetMode(fs.ModeDir | 0o755)
+	}
 	w, err := z.CreateHeader(header)
 	if err != nil {
 		return err

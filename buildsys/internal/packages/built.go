@@ -27,10 +27,11 @@ import (
 func builtSource(r *request.Request, v *variant.Variant) (*source, error) {
 	m := v.Project.Manifest
 	version, err := release.Declared(m, v.Flags.Value("package_version"))
+	statement, statementErr := statementOf(v).WithFlags(v.Flags)
 	s := &source{label: v.Label, flags: v.Flags, variant: v, step: v.Step(plan.Package, "stage")}
 	s.Description = staging.Description{
 		Info:     release.Info{Name: m.Project.Name, Version: version, Authors: m.Project.Authors},
-		Platform: v.Platform.Name, Backends: v.Backends, Config: v.Config, Statement: statementOf(v),
+		Platform: v.Platform.Name, Backends: v.Backends, Config: v.Config, Statement: statement,
 		Settings: staging.Settings{
 			Formats: chosenFormats(r, v.Flags, m.Package.Formats), Platforms: m.Package.Platforms,
 			NuGetID: m.Package.NuGet.ID, MavenGroup: m.Java.Group,
@@ -43,7 +44,7 @@ func builtSource(r *request.Request, v *variant.Variant) (*source, error) {
 		_, _, sourcesErr := s.pythonFiles()
 		err = errors.Join(err, sourcesErr)
 	}
-	return s, err
+	return s, errors.Join(err, statementErr)
 }
 
 // statementOf is what the variant's packages ask of their users' machines.

@@ -2,7 +2,6 @@ package packages
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
@@ -32,6 +31,8 @@ func stagedSources(r *request.Request) ([]*source, error) {
 				WithFound("%s\n%s", sources[i].part.Dir, part.Dir).WithFix("pass only one of them to --from"))
 			continue
 		}
+		part.Statement, err = part.Statement.WithFlags(r.Flags)
+		faults = append(faults, err)
 		s := &source{Description: part.Description, label: part.Label(), flags: r.Flags, part: part}
 		s.Settings.Formats = chosenFormats(r, r.Flags, asked)
 		s.step = plan.Step{Name: "verify " + s.label, Stage: plan.Package, Title: "verify", Variant: s.label}
@@ -44,7 +45,7 @@ func stagedSources(r *request.Request) ([]*source, error) {
 		}
 		sources = append(sources, s)
 	}
-	return sources, errors.Join(append(faults, missingPlatforms(r, "the release", sources))...)
+	return sources, distinct(append(faults, missingPlatforms(r, "the release", sources))...)
 }
 
 // checkDeclaredVersion holds the parts against --package_version. The version is

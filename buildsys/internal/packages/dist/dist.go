@@ -171,7 +171,7 @@ func (f Folder) describe(p Package) (sbom.Document, error) {
 	inputs.Write(p.Statement.JSON())
 	for _, entry := range p.Entries {
 		fmt.Fprintf(inputs, "%q %q %t\n", entry.Name, entry.Link, entry.Executable)
-		if entry.Link != "" {
+		if entry.Link != "" || strings.HasSuffix(entry.Name, "/") {
 			continue
 		}
 		digest, err := entry.Digest()
