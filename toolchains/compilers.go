@@ -20,7 +20,7 @@ func (r *resolver) resolvePlatform() error {
 	if err := r.refuseOtherHostsOptions(); err != nil || r.target.OS == "android" {
 		return err
 	}
-	own := r.ownFile()
+	own := r.request.ToolchainFile
 	if own != "" {
 		if err := r.useOwnFile(own); err != nil {
 			return err
@@ -59,7 +59,7 @@ func (r *resolver) named(language string) (command, error) {
 	variable, environment := "CMAKE_"+language+"_COMPILER", map[string]string{"C": "CC", "CXX": "CXX"}[language]
 	value, from := r.request.Defines[variable], "-D "+variable
 	if own := r.own[variable]; own != "" && own != value {
-		value, from = own, r.ownFile()
+		value, from = own, r.request.ToolchainFile
 	}
 	if value == "" && r.own["unread"] == "" {
 		value, from = r.Getenv(environment), environment

@@ -17,20 +17,19 @@ type crossTarget struct {
 	processor string   // as a native build sees it
 	emulator  string   // empty when there is none
 	compiler  string   // the Debian package; empty when there is none
-	vcpkg     string
 }
 
 func crossTargets() map[string]crossTarget {
 	return map[string]crossTarget{
-		"linux-x64": {[]string{"x86_64-linux-gnu", "x86_64-unknown-linux-gnu"}, "x86_64", "qemu-x86_64", "g++-x86-64-linux-gnu", "x64-linux"},
+		"linux-x64": {[]string{"x86_64-linux-gnu", "x86_64-unknown-linux-gnu"}, "x86_64", "qemu-x86_64", "g++-x86-64-linux-gnu"},
 		"linux-arm64": {[]string{"aarch64-linux-gnu", "aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu", "aarch64-conda-linux-gnu"},
-			"aarch64", "qemu-aarch64", "g++-aarch64-linux-gnu", "arm64-linux"},
+			"aarch64", "qemu-aarch64", "g++-aarch64-linux-gnu"},
 		"linux-armv7": {[]string{"arm-linux-gnueabihf", "arm-none-linux-gnueabihf", "armv7-unknown-linux-gnueabihf"},
-			"armv7l", "qemu-arm", "g++-arm-linux-gnueabihf", "arm-linux"},
-		"linux-riscv64": {[]string{"riscv64-linux-gnu", "riscv64-unknown-linux-gnu"}, "riscv64", "qemu-riscv64", "g++-riscv64-linux-gnu", "riscv64-linux"},
-		"windows-x64":   {[]string{"x86_64-w64-mingw32"}, "AMD64", "wine", "g++-mingw-w64-x86-64-posix", "x64-mingw-static"},
-		"windows-x86":   {[]string{"i686-w64-mingw32"}, "x86", "wine", "g++-mingw-w64-i686-posix", "x86-mingw-static"},
-		"windows-arm64": {[]string{"aarch64-w64-mingw32"}, "ARM64", "wine", "", "arm64-mingw-static"},
+			"armv7l", "qemu-arm", "g++-arm-linux-gnueabihf"},
+		"linux-riscv64": {[]string{"riscv64-linux-gnu", "riscv64-unknown-linux-gnu"}, "riscv64", "qemu-riscv64", "g++-riscv64-linux-gnu"},
+		"windows-x64":   {[]string{"x86_64-w64-mingw32"}, "AMD64", "wine", "g++-mingw-w64-x86-64-posix"},
+		"windows-x86":   {[]string{"i686-w64-mingw32"}, "x86", "wine", "g++-mingw-w64-i686-posix"},
+		"windows-arm64": {[]string{"aarch64-w64-mingw32"}, "ARM64", "wine", ""},
 	}
 }
 
@@ -64,9 +63,6 @@ func (r *resolver) resolveCross() error {
 	r.set("CMAKE_SYSTEM_PROCESSOR", r.processor(cross.processor))
 	r.setCompiler("C", c)
 	r.setCompiler("CXX", cxx)
-	if r.usesVcpkg() {
-		r.offer("VCPKG_TARGET_TRIPLET", cross.vcpkg)
-	}
 	if r.target.OS == "windows" {
 		prefix, _, _ := strings.Cut(cxx.Path(), cross.triples[0])
 		if windres := r.firstProgram(prefix+cross.triples[0]+"-windres", cross.triples[0]+"-windres"); windres != "" {

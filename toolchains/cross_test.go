@@ -105,12 +105,6 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 	m.refuses(request, "builds for linux-arm64, not linux-riscv64")
 }
 
-func TestVcpkgLoadsTheGeneratedToolchainFile(t *testing.T) {
-	m := newMachine(t).withRealTools("aarch64-linux-gnu-g++")
-	toolchain := m.accepts(Request{Platform: "linux-arm64", ToolchainFile: m.file("vcpkg.cmake", "")})
-	m.defines(toolchain, "VCPKG_CHAINLOAD_TOOLCHAIN_FILE", m.path("tree/toolchain/toolchain.cmake"), "VCPKG_TARGET_TRIPLET", "arm64-linux", "CMAKE_TOOLCHAIN_FILE", "")
-}
-
 func TestKernelsThatTheAssemblerRejectsAreTurnedOff(t *testing.T) {
 	m := newMachine(t).withRealTools("cc", "as")
 	m.file("project/cmake/external/kernels.cmake", "FetchContent_Declare(\n  googlexnnpack URL ${url})")

@@ -45,7 +45,7 @@ func (r *resolver) cudaHostCompiler(kit *cuda.Toolkit) (probe.Compiler, error) {
 		{ccbin(appended), "NVCC_APPEND_FLAGS"},
 		{ccbin(r.flags("CUDA")), "-ccbin in the CUDA flags"},
 		{r.request.Defines[variable], "-D " + variable},
-		{r.own[variable], r.ownFile()},
+		{r.own[variable], r.request.ToolchainFile},
 		{r.Getenv("CUDAHOSTCXX"), "CUDAHOSTCXX"},
 		{ccbin(prepended), "NVCC_PREPEND_FLAGS"},
 		{r.Getenv("NVCC_CCBIN"), "NVCC_CCBIN"},

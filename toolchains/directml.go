@@ -107,10 +107,8 @@ func (r *resolver) loadDirectML(place probe.Place) (*directML, error) {
 		return nil, problem.New(problem.Tool, "%s is not a DLL", sdk.dll).WithFrom("%s", place.From).
 			WithFix("fetch the package again; if git holds it, run `git lfs pull`")
 	}
-	if r.request.Windows.Architecture != "ARM" { // no platform names that one
-		if err := probe.Machine(place, sdk.dll, r.target); err != nil {
-			return nil, err
-		}
+	if err := probe.Machine(place, sdk.dll, r.target); err != nil {
+		return nil, err
 	}
 	return sdk, r.checkDirectMLVersions(sdk)
 }

@@ -59,7 +59,7 @@ type CUDAOptions struct {
 type WindowsOptions struct {
 	Toolset       string `json:"toolset,omitempty"`        // such as "14.39"
 	SDKVersion    string `json:"sdk_version,omitempty"`    // such as "10.0.22621.0"
-	Architecture  string `json:"architecture,omitempty"`   // "ARM64EC" or "ARM", which no platform names
+	Architecture  string `json:"architecture,omitempty"`   // "ARM64EC", which no platform names
 	StaticRuntime bool   `json:"static_runtime,omitempty"` // link the C and C++ runtimes statically
 }
 

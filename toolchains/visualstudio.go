@@ -65,7 +65,7 @@ func (r *resolver) chooseStudio(installs []msvc.Install) error {
 	}
 	vs, toolset := installs[i], installs[i].Toolset(options.Toolset)
 	architecture := cmp.Or(options.Architecture, map[string]string{"x64": "x64", "x86": "Win32", "arm64": "ARM64"}[r.target.Arch])
-	folder := map[string]string{"x64": "x64", "Win32": "x86", "ARM64": "arm64", "ARM64EC": "arm64", "ARM": "arm"}[architecture]
+	folder := map[string]string{"x64": "x64", "Win32": "x86", "ARM64": "arm64", "ARM64EC": "arm64"}[architecture]
 	cl := vs.Compiler(toolset, r.Host.Arch, folder)
 	if !r.IsFile(cl) {
 		return problem.New(problem.Tool, "MSVC %s has no compiler for %s", toolset, architecture).WithFound("there is no %s", cl).
