@@ -133,15 +133,15 @@ func TestCodeThatNeedsAnSDKIsNeverSkippedInSilence(t *testing.T) {
 func TestAnSDKSuppliesClassesAndLevels(t *testing.T) {
 	levels := testtools.Shared(t, "android/api-versions.xml")
 	f := newFixture(t, map[string]string{
-		"main/java/android/view/View.java":                  "package android.view; public class View { public native void setForeground(android.graphics.drawable.Drawable d); public native Object getForeground(); public native int getScrollIndicators(); }",
-		"main/java/android/graphics/drawable/Drawable.java": "package android.graphics.drawable; public class Drawable {}",
+		"main/java/android/view/View.java":       "package android.view; public class View { public View(android.content.Context c) {} public native int getScrollIndicators(); }",
+		"main/java/android/content/Context.java": "package android.content; public class Context {}",
 	})
 	var jar bytes.Buffer
 	target := Android{MinSDK: 21, Jar: filepath.Join(f.Dir, "android.jar"), APIVersions: levels}
 	if err := (Jar{Dir: f.desktop().Dir}).Write(&jar); err != nil || files.Write(target.Jar, jar.Bytes()) != nil || os.RemoveAll(f.path("main/java")) != nil {
 		t.Fatal(err)
 	}
-	f.write("main/android/Own.java", "public class Own extends android.view.View {\n public int f() { return getScrollIndicators(); } }")
+	f.write("main/android/Own.java", "public class Own extends android.view.View { Own() { super(null); }\n public int f() { return getScrollIndicators(); } }")
 	_, err := f.android(target)
 	wantProblem(t, err, problem.AuditFailed, "Own.java:2: Own.getScrollIndicators() needs API level 23")
 	target.MinSDK = 23

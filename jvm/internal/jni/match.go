@@ -121,6 +121,8 @@ func (s symbols) nearest(m Method, all []Method) string {
 		case !strings.Contains(name, m.Symbol()):
 		case strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "?"):
 			return name + `, a C++ name: declare the function extern "C"`
+		case strings.HasPrefix(name, "_"+m.Symbol()+"@"):
+			return name + ", whose parameters are not the method's"
 		case strings.HasPrefix(name, m.Symbol()+"@"):
 			return name + ", which a JVM does not look for: link with -Wl,--kill-at"
 		}
