@@ -9,9 +9,6 @@ import (
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
-// maxLinks is how many links in a row are followed, as in Linux.
-const maxLinks = 40
-
 // Entries lists one of the part's folders, links included, with prefix before each name.
 func (p *Part) Entries(folder, prefix string) []archive.Entry {
 	var entries []archive.Entry
@@ -24,9 +21,10 @@ func (p *Part) Entries(folder, prefix string) []archive.Entry {
 }
 
 // Copies is Entries for a format that has no links: each becomes a copy of what it leads to.
-func (p *Part) Copies(folder, prefix string) []archive.Entry { return p.copies(folder, prefix, 0) }
+func (p *Part) Copies(folder, prefix string) []archive.Entry { return p.copies(folder, prefix, nil) }
 
-func (p *Part) copies(folder, prefix string, depth int) []archive.Entry {
+// copies does not follow a link back into a folder that it came through.
+func (p *Part) copies(folder, prefix string, through []string) []archive.Entry {
 	var entries []archive.Entry
 	for _, file := range p.Files {
 		name, ok := strings.CutPrefix(file.Name, folder+"/")
@@ -38,8 +36,11 @@ func (p *Part) copies(folder, prefix string, depth int) []archive.Entry {
 		}
 		if file.Link == "" {
 			entries = append(entries, p.entry(file, path.Join(prefix, name)))
-		} else if target := linkTarget(file); depth < maxLinks && !strings.HasPrefix(file.Name, target+"/") {
-			entries = append(entries, p.copies(target, path.Join(prefix, name), depth+1)...)
+			continue
+		}
+		target, links := linkTarget(file), append(slices.Clone(through), file.Name)
+		if !slices.ContainsFunc(links, func(link string) bool { return strings.HasPrefix(link+"/", target+"/") }) {
+			entries = append(entries, p.copies(target, path.Join(prefix, name), links)...)
 		}
 	}
 	return entries
