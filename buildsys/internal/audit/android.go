@@ -40,10 +40,15 @@ func (p *pack) checkAndroidFolder(binaries []*binary) {
 		}
 	}
 	inApp := p.kind == aarKind || p.kind == apkKind
+	// Google Play refuses an app for its alignment, but a desktop package that serves Android too is no app.
+	sideline := !inApp && slices.ContainsFunc(p.binaries, func(b *binary) bool { return b.os != "android" })
 	for _, f := range androidloader.Check(target, libraries) {
 		// Only the installer of apps goes by names.
 		if f.Rule == androidloader.Naming && !inApp {
 			continue
+		}
+		if f.Rule == androidloader.Alignment && sideline {
+			f.Warning = true
 		}
 		if f.Rule == androidloader.Missing {
 			f.Fix += "; if something else supplies it, name it with --provided"

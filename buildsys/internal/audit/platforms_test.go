@@ -125,6 +125,7 @@ func TestAndroidLibrariesMeetTheRulesOfItsLoader(t *testing.T) {
 	w.check("demo.aar", members{"jni/arm64-v8a/libdep.so": small}, "error alignment jni/arm64-v8a/libdep.so")
 	w.check("demo.aar", members{"jni/x86_64/libdep.so": sound}, "error machine...android-x64")
 	w.check("demo.aar", members{"jni/arm64/libdep.so": sound}, "error layout...reaches no device")
+	w.check("demo.jar", members{"android-arm64/libdep.so": small, "linux-x64/libx.so": w.compile(gcc, "libx.so", depSource)}, "warning alignment")
 	w.check("demo.apk", members{"lib/x86_64/libdep.so": w.compile(gcc, "libx.so", dlopenSource)}, "error machine...built for linux-x64")
 }
 
