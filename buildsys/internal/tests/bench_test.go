@@ -14,9 +14,9 @@ func timed(work func()) float64 {
 	return time.Since(began).Seconds()
 }
 
-// BenchmarkTestsAgainstCTest runs one program of 1,000 even cases.
+// BenchmarkTestsAgainstCTest runs one program of 1,000 cases that each compute for 3 ms.
 func BenchmarkTestsAgainstCTest(b *testing.B) {
-	whole := project(b, fmt.Sprintf(manyCases, 1000, 3_000_000))
+	whole := project(b, fmt.Sprintf(manyCases, 1000, 3000))
 	sharded := whole
 	sharded.Shard = []string{"many"}
 	var bare, unsharded, split float64

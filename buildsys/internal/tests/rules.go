@@ -128,7 +128,6 @@ func (r *runner) judgeRules(matches [][]target) {
 	if r.partial() {
 		return
 	}
-	_, names := r.targets()
 	blind := slices.IndexFunc(r.units, func(u *unit) bool { return u.unlisted != "" })
 	for i, rule := range r.Rules {
 		switch {
@@ -141,6 +140,7 @@ func (r *runner) judgeRules(matches [][]target) {
 				WithFix("delete it, or give it a `when` that holds only where the test is built")
 			// Each suggestion compares with every name, so a long run of stale rules goes without.
 			if len(r.result.Stale) < 5 {
+				_, names := r.targets()
 				if nearest := suggest.Nearest(rule.Name, names); nearest != "" {
 					p.WithFix("did you mean %s? If not, %s", nearest, p.Fix)
 				}

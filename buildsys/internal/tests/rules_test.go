@@ -93,7 +93,7 @@ set_tests_properties(other PROPERTIES LABELS gpuless)`)
 }
 
 const manyCases = `add_test(NAME many COMMAND ${CASES} --gtest_filter=Many*)
-set_tests_properties(many PROPERTIES ENVIRONMENT "MANY=%d;TURNS=%d")`
+set_tests_properties(many PROPERTIES ENVIRONMENT "MANY=%d;MICROSECONDS=%d")`
 
 func manyRules() []Rule {
 	var names []string
@@ -114,4 +114,11 @@ func TestHundredsOfRulesMakeNoLongCommandLine(t *testing.T) {
 	if must(t, err); script.Size() > 8000 {
 		t.Errorf("the commands and variables of two shards take %d bytes", script.Size())
 	}
+}
+
+func TestRulesAddToTheDefaultFilterOfMain(t *testing.T) {
+	o := project(t, `add_test(NAME t COMMAND ${CASES})
+set_tests_properties(t PROPERTIES ENVIRONMENT DEFAULT_FILTER=Conv.Float:Conv.Int8)`)
+	o.Rules = rules("Conv.Int8")
+	wantRows(t, run(t, o), "passed t Conv.Float", "skipped t Conv.Int8")
 }

@@ -51,6 +51,9 @@ func Run(ctx context.Context, o Options) (Result, error) {
 		return Result{}, err
 	}
 	matches := r.applyRules()
+	if err := r.keepDefaultFilters(ctx); err != nil {
+		return Result{}, err
+	}
 	if err := r.runUnits(ctx); err != nil {
 		return Result{}, err
 	}

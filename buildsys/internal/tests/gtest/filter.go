@@ -1,6 +1,7 @@
 package gtest
 
 import (
+	"index/suffixarray"
 	"slices"
 	"sort"
 	"strings"
@@ -31,42 +32,37 @@ func Match(pattern, name string) bool {
 // Names is a list of names that many patterns are matched against.
 type Names struct {
 	names  []string
-	text   string // all of them, so that one search finds a pattern's candidates
+	index  *suffixarray.Index // of all of them, so that one look-up finds a pattern's candidates
 	starts []int
 }
 
 // NewNames prepares names for matching.
 func NewNames(names []string) Names {
-	var text strings.Builder
-	starts := make([]int, len(names), len(names)+1)
+	var text []byte
+	starts := make([]int, len(names))
 	for i, name := range names {
-		starts[i] = text.Len()
-		text.WriteString(name)
-		text.WriteByte(0)
+		starts[i] = len(text)
+		text = append(append(text, name...), 0)
 	}
-	return Names{names: names, text: text.String(), starts: append(starts, text.Len())}
+	return Names{names: names, index: suffixarray.New(text), starts: starts}
 }
 
 // Matching returns the positions of the names that fit the pattern, in order.
 func (n Names) Matching(pattern string) []int {
-	literal := ""
-	for part := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' }) {
-		if len(part) > len(literal) {
-			literal = part
+	longest := "\x00" // which follows every name
+	for literal := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' }) {
+		if len(literal) >= len(longest) {
+			longest = literal
 		}
 	}
 	var found []int
-	for i := 0; i < len(n.names); i++ {
-		at := strings.Index(n.text[n.starts[i]:], literal)
-		if at < 0 {
-			break
-		}
-		i = sort.SearchInts(n.starts, n.starts[i]+at+1) - 1
-		if Match(pattern, n.names[i]) {
+	for _, offset := range n.index.Lookup([]byte(longest), -1) {
+		if i := sort.SearchInts(n.starts, offset+1) - 1; Match(pattern, n.names[i]) {
 			found = append(found, i)
 		}
 	}
-	return found
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 // Exclude returns a filter that selects what filter does, less the patterns.
@@ -77,8 +73,9 @@ func Exclude(filter string, patterns []string) string {
 		positive = "*"
 	}
 	excluded := make([]string, len(patterns))
+	separators := strings.NewReplacer(":", "?", "\n", "?")
 	for i, pattern := range patterns {
-		excluded[i] = strings.NewReplacer(":", "?", "\n", "?").Replace(pattern)
+		excluded[i] = separators.Replace(pattern)
 	}
 	if negative != "" {
 		excluded = slices.Insert(excluded, 0, negative)

@@ -5,10 +5,10 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 
 namespace {
-
 int Number(const char* name) {
   const char* value = std::getenv(name);
   return value ? std::atoi(value) : 0;
@@ -45,7 +45,7 @@ TEST(Hang, Forever) {
 
 class Busy : public testing::Test {
   void TestBody() override {
-    for (volatile int i = 0, turns = Number("TURNS"); i < turns; i = i + 1) {
+    for (clock_t end = clock() + Number("MICROSECONDS"); clock() < end;) {
     }
   }
 };
@@ -53,6 +53,7 @@ class Busy : public testing::Test {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (const char* filter = std::getenv("DEFAULT_FILTER")) testing::GTEST_FLAG(filter) = filter;
   testing::InitGoogleTest(&argc, argv);
   if (Number("REFUSE_LIST") && testing::GTEST_FLAG(list_tests)) return 1;
   for (int i = 0; i < Number("MANY"); i++) {
