@@ -128,3 +128,12 @@ func ExitCode(err error) Code {
 	}
 	return 0
 }
+
+// Join gathers stored problems into one error, which is nil when there are none.
+func Join(problems []Problem) error {
+	all := make([]error, len(problems))
+	for i := range problems {
+		all[i] = &problems[i]
+	}
+	return errors.Join(all...)
+}

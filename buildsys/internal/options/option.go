@@ -3,6 +3,7 @@
 package options
 
 import (
+	"os"
 	"slices"
 	"strings"
 )
@@ -47,4 +48,41 @@ func (c *Catalog) Names() []string {
 		names[i] = option.Name
 	}
 	return names
+}
+
+// Flags lists the spellings that lead to an option: its own name, and that name
+// without the project's prefix.
+func (c *Catalog) Flags() []string {
+	var all []string
+	for _, option := range c.Options {
+		all = append(all, option.Flag())
+		if short := c.ShortFlag(option); short != "" {
+			all = append(all, short)
+		}
+	}
+	return all
+}
+
+// ShortFlag is the option's name without the project's prefix, or "" if it has none.
+func (c *Catalog) ShortFlag(option Option) string {
+	name := words(option.Name)
+	for _, prefix := range c.ownPrefixes() {
+		if len(name) > len(prefix) && slices.Equal(name[:len(prefix)], prefix) {
+			return strings.ToLower(strings.Join(name[len(prefix):], "_"))
+		}
+	}
+	return ""
+}
+
+// Mentions reports whether the project's CMake code names a backend anywhere.
+func (c *Catalog) Mentions(backend string) bool {
+	names := []string{backend}
+	if backend == "dml" {
+		names = append(names, "directml")
+	}
+	return slices.ContainsFunc(c.Files, func(path string) bool {
+		data, _ := os.ReadFile(path)
+		code := strings.ToLower(string(data))
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(code, name) })
+	})
 }

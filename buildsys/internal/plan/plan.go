@@ -35,3 +35,12 @@ type Step struct {
 	Command *proc.Command // what a dry run shows; nil for work done in this process or not yet known
 	Run     func(context.Context, *Job) error
 }
+
+// Skipping returns the step as one that only says why its work is left out.
+func (s Step) Skipping(reason string) Step {
+	s.Run = func(_ context.Context, job *Job) error {
+		job.Skip("%s", reason)
+		return nil
+	}
+	return s
+}

@@ -34,13 +34,18 @@ func Open(dir string) (*Project, error) {
 			p.Root = root
 		}
 	}
+	p.Rescan()
+	return p, nil
+}
+
+// Rescan forgets the options, for when more CMake code has arrived.
+func (p *Project) Rescan() {
 	p.Options = sync.OnceValue(func() *options.Catalog {
 		if p.Root == "" {
 			return &options.Catalog{}
 		}
 		return options.Scan(p.Dir, p.Root)
 	})
-	return p, nil
 }
 
 // Require fails unless the folder holds a CMake project.

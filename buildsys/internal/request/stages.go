@@ -21,6 +21,7 @@ const (
 // Stages is what a run does to each variant.
 type Stages struct {
 	Mode                              Mode
+	OnTrees bool // false for a command such as options, which has no stages
 	Clean, Build, Test, Docs, Package bool
 
 	NoTests       string // why tests that would have run are left out
@@ -49,6 +50,7 @@ func stagesOf(command string, set flags.Set) Stages {
 	default:
 		return s
 	}
+	s.OnTrees = true
 	if set.Has("test") {
 		s.Test, s.TestsOutright = true, true
 	}
@@ -82,7 +84,7 @@ func buildPyStages(set flags.Set) Stages {
 }
 
 // Runs reports whether the command works on build trees through a plan.
-func (s Stages) Runs() bool { return s != Stages{} }
+func (s Stages) Runs() bool { return s.OnTrees }
 
 // checkFlagsFitCommand refuses a flag that would have no effect, and that no
 // script would pass for the sake of another stage.
@@ -103,4 +105,24 @@ func (r *Request) checkFlagsFitCommand() error {
 		needs(flag, stages.Package, "make packages", "package")
 	}
 	return errors.Join(faults...)
+}
+
+// Only refuses every flag but those named, for a command that would ignore it.
+func (r *Request) Only(names ...string) error {
+	var faults []error
+	for _, setting := range r.Flags.Without(append(names, "source_dir", "verbose", "allow_running_as_root")...) {
+		faults = append(faults, problem.New(problem.Usage, "crosswright %s does not take %s", r.Command, flags.Dashed(setting.Name)))
+	}
+	return errors.Join(faults...)
+}
+
+// StageArgs is the part of the command line that chose the stages.
+func (r *Request) StageArgs() []string {
+	args := r.Flags.Where(func(s flags.Setting) bool {
+		return slices.Contains([]string{"update", "build", "test", "clean", "gen_doc", "validate"}, s.Name)
+	}).Args()
+	if r.Command == "" {
+		return args
+	}
+	return slices.Concat([]string{r.Command}, r.Words, args)
 }

@@ -24,6 +24,7 @@ type State struct {
 	Digest   string            `json:"digest"`              // of the generated files and environment that went with Argv
 	ReadEnv  map[string]string `json:"read_env,omitempty"`  // digests of variables that the project reads, which may be secrets
 	Inputs   files.Stamps      `json:"inputs"`              // CMake code, tools, and what CMake wrote
+	Compilers files.Stamps `json:"compilers"`
 	Found    []string          `json:"found,omitempty"`     // paths that find_* put in the cache
 	Warnings []problem.Problem `json:"warnings,omitempty"`  // defines that nothing read, to report on every run
 }
@@ -55,5 +56,8 @@ func (t Tree) SaveState(state State) error {
 	if err != nil {
 		return err
 	}
-	return files.Write(t.StatePath(), append(data, '\n'))
+	if err := files.Write(t.StatePath(), append(data, '\n')); err != nil {
+		return err
+	}
+	return os.RemoveAll(t.Path(unfinishedMark))
 }

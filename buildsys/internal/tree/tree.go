@@ -45,6 +45,16 @@ func (t Tree) IsOurs() bool { return files.IsFile(t.Path(madeMark)) }
 // Take records that the tree's cache is Crosswright's from now on.
 func (t Tree) Take() error { return files.Write(t.Path(takenMark), nil) }
 
+// unfinishedMark stands from the start of a configure until it has succeeded.
+// The state stays meanwhile, so that a failure does not lose the tree's flags.
+const unfinishedMark = "configuring"
+
+// BeginConfigure marks the tree as not matching its state, until SaveState.
+func (t Tree) BeginConfigure() error { return files.Write(t.Path(unfinishedMark), nil) }
+
+// IsUnfinished reports whether the last configure failed, or was cut short.
+func (t Tree) IsUnfinished() bool { return files.IsFile(t.Path(unfinishedMark)) }
+
 // create makes the tree's .crosswright folder.
 func (t Tree) create() error {
 	if err := os.MkdirAll(t.Path(), 0o777); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/project"
 	"github.com/crosswright/crosswright/buildsys/internal/tree"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
@@ -35,6 +36,7 @@ type Variant struct {
 	Setup
 
 	State   *tree.State // as it was when the run began; nil if the tree had none
+	Seen files.Stamps // of the state and cache at that time, to tell whether another run has changed them since
 	Kept    bool        // the tree's own flags are used, as the command line agrees with them
 	Foreign bool        // something else configured the tree, and it is used as it stands
 }
@@ -47,9 +49,17 @@ type Setup struct {
 	Defines      []Define
 	Env          []string // NAME=value, for configuring and building
 	Toolchain    toolchains.Toolchain
+	Compilers []string // the cc and c++ that CMake would take by default
+	Distcc string // its path, if compiles are distributed
 	Cache        string            // the path of ccache or sccache, if one is used
 	Notes        []string          // to show when configuring
 	Warnings     []problem.Problem // to show on every run
+
+	// The setup holds while the flags and manifest (Key), files and variables are the same.
+	Key      string
+	Watch    files.Stamps
+	WatchEnv map[string]string // digests of the values
+	Cached   bool              `json:"-"`
 }
 
 // Define is a CMake variable to set.
@@ -58,6 +68,10 @@ type Define struct {
 	From              string // the flag or manifest line that asked for it; empty for Crosswright's own
 	ByFlag            bool   // a flag that stands for this option asked, so it must take effect
 	Scope             string // for a declared option, the folder that declares it
+
+	// A manifest's define is expanded again once the SDKs are found.
+	Template  string  `json:"-"`
+	FlagValue *string `json:"-"`
 }
 
 // Define returns the value that a variable is set to, or "".
@@ -118,3 +132,26 @@ func (v *Variant) RunEnv() []string {
 	}
 	return v.Toolchain.RunEnvironment(v.Host, slices.Compact(slices.Sorted(slices.Values(folders)))...)
 }
+
+// AffectsTree reports whether a flag changes how the tree is configured. The
+// manifest can make any driver flag do so.
+func (v *Variant) AffectsTree(setting flags.Setting) bool {
+	flag, isDriver := flags.Lookup(setting.Name)
+	_, _, inManifest := v.Project.Manifest.FlagNamed(setting.Name)
+	return !isDriver || flag.Tree || inManifest
+}
+
+// TreeFlags is the flags that the tree remembers.
+func (v *Variant) TreeFlags() flags.Set {
+	set := v.Flags.Where(v.AffectsTree)
+	for i := range set {
+		// Writing docs and checking them need the same tree, and a URL may hold a password.
+		if set[i].Name == "gen_doc" || set[i].Name == "cache_remote" {
+			set[i].Values = nil
+		}
+	}
+	return set
+}
+
+// HookPath names the file that CMake includes after each project() call.
+func (v *Variant) HookPath() string { return filepath.ToSlash(v.Tree.Path("hook.cmake")) }

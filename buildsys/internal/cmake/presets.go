@@ -1,0 +1,175 @@
+package cmake
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/suggest"
+)
+
+// Preset is what a configure preset comes to, with its parents. CMake itself
+// applies the preset; this tells the driver what it will do.
+type Preset struct {
+	Generator     string
+	ToolchainFile string
+	Variables     map[string]string
+	Env           []string // NAME=value
+	Files         []string // all that was read, or looked for
+}
+
+type writtenPreset struct {
+	Name, Generator, ToolchainFile string
+	Hidden                         bool
+	Inherits                       any
+	CacheVariables                 map[string]any
+	Environment                    map[string]*string
+	dir                            string
+}
+
+type presetReader struct {
+	host    host.Host
+	root    string
+	files   []string
+	presets map[string]writtenPreset
+}
+
+// ReadPreset finds a configure preset of the project whose CMake root is root.
+func ReadPreset(h host.Host, root, name string) (Preset, error) {
+	r := presetReader{host: h, root: root, presets: map[string]writtenPreset{}}
+	if err := errors.Join(r.read(filepath.Join(root, "CMakePresets.json")), r.read(filepath.Join(root, "CMakeUserPresets.json"))); err != nil {
+		return Preset{}, err
+	}
+	if found, ok := r.presets[name]; !ok || found.Hidden {
+		return Preset{}, r.unknown(name)
+	}
+	merged := writtenPreset{Name: name, dir: r.presets[name].dir, CacheVariables: map[string]any{}, Environment: map[string]*string{}}
+	r.inherit(&merged, name, map[string]bool{})
+	preset := Preset{Generator: merged.Generator, Variables: map[string]string{}, Files: r.files}
+	if merged.ToolchainFile != "" {
+		preset.ToolchainFile = files.Resolve(root, r.expand(merged, merged.ToolchainFile, 0))
+	}
+	for key, value := range merged.CacheVariables {
+		if typed, ok := value.(map[string]any); ok {
+			value = typed["value"]
+		}
+		switch value := value.(type) {
+		case string:
+			preset.Variables[key] = r.expand(merged, value, 0)
+		case bool:
+			preset.Variables[key] = map[bool]string{true: "TRUE", false: "FALSE"}[value]
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(merged.Environment)) {
+		if value := merged.Environment[key]; value != nil {
+			preset.Env = append(preset.Env, key+"="+r.expand(merged, *value, 0))
+		}
+	}
+	return preset, nil
+}
+
+func (r *presetReader) read(path string) error {
+	if slices.Contains(r.files, path) {
+		return nil
+	}
+	r.files = append(r.files, path)
+	text, err := files.ReadText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var file struct {
+		Include          []string
+		ConfigurePresets []writtenPreset
+	}
+	if err := json.Unmarshal([]byte(text), &file); err != nil {
+		p := problem.New(problem.Usage, "cannot read the presets: %v", err).At(path, 0)
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			p.Line = 1 + strings.Count(text[:min(len(text), int(syntax.Offset))], "\n")
+		}
+		return p
+	}
+	dir := filepath.Dir(path)
+	for _, preset := range file.ConfigurePresets {
+		preset.dir = dir
+		r.presets[preset.Name] = preset
+	}
+	for _, included := range file.Include {
+		if err := r.read(files.Resolve(dir, r.expand(writtenPreset{dir: dir}, included, 0))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *presetReader) unknown(name string) error {
+	maps.DeleteFunc(r.presets, func(_ string, preset writtenPreset) bool { return preset.Hidden })
+	names := slices.Sorted(maps.Keys(r.presets))
+	p := problem.New(problem.Usage, "there is no configure preset %q", name).WithFrom("--preset")
+	if len(names) == 0 {
+		return p.WithFound("no presets in %s", r.files[0])
+	}
+	if nearest := suggest.Nearest(name, names); nearest != "" {
+		p.Summary += "; did you mean " + nearest + "?"
+	}
+	return p.WithFix("use one of: %s", strings.Join(names, ", "))
+}
+
+// inherit fills what merged lacks from a preset, then from its parents in order.
+func (r *presetReader) inherit(merged *writtenPreset, name string, seen map[string]bool) {
+	if seen[name] {
+		return
+	}
+	seen[name] = true
+	preset := r.presets[name]
+	merged.Generator, merged.ToolchainFile = cmp.Or(merged.Generator, preset.Generator), cmp.Or(merged.ToolchainFile, preset.ToolchainFile)
+	fillGaps(merged.CacheVariables, preset.CacheVariables)
+	fillGaps(merged.Environment, preset.Environment)
+	parents, isList := preset.Inherits.([]any)
+	if !isList {
+		parents = []any{preset.Inherits}
+	}
+	for _, parent := range parents {
+		if name, ok := parent.(string); ok {
+			r.inherit(merged, name, seen)
+		}
+	}
+}
+
+func fillGaps[V any](into, from map[string]V) {
+	for key, value := range from {
+		if _, has := into[key]; !has {
+			into[key] = value
+		}
+	}
+}
+
+func (r *presetReader) expand(preset writtenPreset, text string, depth int) string {
+	const maxDepth = 8 // CMake refuses a cycle among environment variables; this only ends it
+	macros := map[string]string{
+		"sourceDir": r.root, "sourceParentDir": filepath.Dir(r.root), "sourceDirName": filepath.Base(r.root), "fileDir": preset.dir,
+		"presetName": preset.Name, "generator": preset.Generator, "dollar": "$", "pathListSep": string(os.PathListSeparator),
+		"hostSystemName": map[string]string{"linux": "Linux", "windows": "Windows", "macos": "Darwin"}[r.host.OS],
+	}
+	return regexp.MustCompile(`\$(p?env)?\{[^}]*\}`).ReplaceAllStringFunc(text, func(macro string) string {
+		space, name, _ := strings.Cut(macro[1:len(macro)-1], "{")
+		if space == "" {
+			return macros[name]
+		}
+		if own := preset.Environment[name]; space == "env" && own != nil && depth < maxDepth {
+			return r.expand(preset, *own, depth+1)
+		}
+		return r.host.Getenv(name)
+	})
+}

@@ -1,0 +1,5 @@
+package compile
+
+import "github.com/crosswright/crosswright/buildsys/internal/variant"
+
+func checkMachineType(*variant.Variant) error { return nil }

@@ -1,0 +1,30 @@
+package diagnose
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// explain adds the cure for the failures whose own words do not give it.
+func explain(p *problem.Problem, context string) *problem.Problem {
+	text := strings.Join(strings.Fields(p.Output+" "+context), " ")
+	tooOld := regexp.MustCompile(`CMake (\S+) or higher is required`).FindStringSubmatch(text)
+	switch {
+	case strings.Contains(text, "No space left on device") || strings.Contains(text, "Disk quota exceeded"):
+		p.Summary, p.File, p.Line = "the disk is full", "", 0
+		p.WithFix("free some space, or put the tree on another disk with --build_dir; then run this again")
+	case strings.Contains(text, "Compatibility with CMake < 3.5 has been removed"):
+		p.WithFound("%s declares a CMake older than 3.5, which CMake 4 refuses", cmp.Or(p.File, "a dependency"))
+		p.WithFix("update that dependency, or set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment:\nunlike a define, that also reaches nested CMake runs")
+	case tooOld != nil:
+		p.Code = problem.Tool
+		p.WithFix("install CMake %s or later, and put it on PATH or name it with --cmake_path", tooOld[1])
+	case regexp.MustCompile(`No CMAKE_\w+_COMPILER could be found|is not a full path (to an existing compiler|and was not found)`).MatchString(text):
+		p.Code = problem.Tool
+		p.WithFix("install that compiler; crosswright doctor shows what this machine has")
+	}
+	return p
+}

@@ -1,0 +1,83 @@
+// Package diagnose reads the output of CMake and build tools: their progress,
+// their warnings, and the first error with its likely cure.
+package diagnose
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+const (
+	maxBlocks     = 200
+	maxBlockLines = 2000
+	shownLines    = 25
+)
+
+// ConfigureLog gathers the messages of one CMake run.
+type ConfigureLog struct {
+	blocks [][]string // each starts with a line such as "CMake Error at ..."
+	open   bool
+	tail   []string
+	unused []string
+	inList bool
+}
+
+// Add takes the next line of output.
+func (l *ConfigureLog) Add(line string) {
+	l.tail = append(l.tail[max(0, len(l.tail)-shownLines+1):], line)
+	switch name, indented := strings.CutPrefix(line, "    "); {
+	case strings.Contains(line, "Manually-specified variables were not used"):
+		l.inList = true
+	case l.inList && indented:
+		l.unused = append(l.unused, strings.TrimSpace(name))
+	case line != "":
+		l.inList = false
+	}
+	switch last := len(l.blocks) - 1; {
+	case strings.HasPrefix(line, "CMake Error") || strings.HasPrefix(line, "CMake ") && strings.Contains(line, "Warning") && last < maxBlocks:
+		l.blocks, l.open = append(l.blocks, []string{line}), true
+	case l.open && (line == "" || line[0] == ' ' || strings.HasPrefix(line, "Call Stack")):
+		if line != "" && len(l.blocks[last]) < maxBlockLines {
+			l.blocks[last] = append(l.blocks[last], line)
+		}
+	default:
+		l.open = false
+	}
+}
+
+// Unused lists the defines that CMake says nothing read.
+func (l *ConfigureLog) Unused() []string { return l.unused }
+
+// Warnings lists those meant for whoever builds, not for the project's authors.
+func (l *ConfigureLog) Warnings() []string {
+	var warnings []string
+	for _, block := range l.blocks {
+		text := strings.Join(block[:min(len(block), shownLines)], "\n")
+		if strings.HasPrefix(block[0], "CMake Warning") && !strings.HasPrefix(block[0], "CMake Warning (") && !strings.Contains(text, "Manually-specified") {
+			warnings = append(warnings, text)
+		}
+	}
+	return warnings
+}
+
+// Failure describes the first error. Root is the folder that CMake names files from.
+func (l *ConfigureLog) Failure(root string, cause error) *problem.Problem {
+	p := problem.New(problem.Failed, "configuring failed: %v", cause).WithOutput(strings.Join(l.tail, "\n"))
+	for _, block := range l.blocks {
+		if !strings.HasPrefix(block[0], "CMake Error") {
+			continue
+		}
+		p.Summary = "configuring failed"
+		p.WithOutput(strings.Join(block[:min(len(block), shownLines)], "\n"))
+		if at := regexp.MustCompile(`^CMake Error at (.+):(\d+)`).FindStringSubmatch(block[0]); at != nil {
+			line, _ := strconv.Atoi(at[2])
+			p.At(files.Resolve(root, at[1]), line)
+		}
+		break
+	}
+	return explain(p, strings.Join(l.tail, "\n"))
+}

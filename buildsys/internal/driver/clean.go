@@ -1,0 +1,89 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/crosswright/crosswright/buildsys/internal/budget"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/resolve"
+	"github.com/crosswright/crosswright/buildsys/internal/schedule"
+	"github.com/crosswright/crosswright/buildsys/internal/tree"
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+func (s *session) lock(ctx context.Context, t tree.Tree) (func(), error) {
+	return t.Lock(ctx, s.whoAmI(), func(holder string) {
+		s.note("waiting for %s, which another run is using (%s)", files.Shorten(s.Dir, t.Dir), cmp.Or(holder, "unknown"))
+	})
+}
+
+func (s *session) clean(ctx context.Context) error {
+	top := cmp.Or(s.request.Flags.Value("build_dir"), filepath.Join(s.request.Project.Dir, "build"))
+	trees, err := s.treesToClean(top)
+	if err != nil {
+		return err
+	}
+	var steps []plan.Step
+	for _, t := range trees {
+		shown := files.Shorten(s.Dir, t.Dir)
+		step := plan.Step{Name: "clean " + shown, Stage: plan.Clean}
+		if !t.IsOurs() {
+			steps = append(steps, step.Skipping("Crosswright did not make "+shown+"; --clean removes what was compiled there"))
+			continue
+		}
+		step.Run = func(ctx context.Context, job *plan.Job) error {
+			unlock, err := s.lock(ctx, t)
+			if err != nil {
+				return err
+			}
+			job.Summary("removed %s", shown)
+			return t.Remove(top, unlock)
+		}
+		steps = append(steps, step)
+	}
+	if s.request.Flags.Has("dry_run") {
+		s.report.Plan(steps)
+		return nil
+	}
+	if len(steps) == 0 {
+		s.note("nothing to clean in %s", files.Shorten(s.Dir, top))
+	}
+	s.report.Begin(steps, nil)
+	err = schedule.Run(ctx, steps, budget.NewPool(1), true, s.report.Emit)
+	if dist := filepath.Join(s.request.Project.Dir, "dist"); files.IsFile(filepath.Join(dist, "SHA256SUMS")) {
+		s.note("the packages in %s are kept", files.Shorten(s.Dir, dist))
+	}
+	return err
+}
+
+// treesToClean takes every tree of this project under top, or those that the flags select.
+func (s *session) treesToClean(top string) ([]tree.Tree, error) {
+	r := s.request
+	variants, err := resolve.Locate(r)
+	if err != nil {
+		return nil, err
+	}
+	for _, setting := range r.Flags {
+		if !setting.IsDriver() {
+			if err := resolve.CheckFlag(variants[0], setting); err != nil {
+				return nil, err
+			}
+		}
+	}
+	selects := slices.ContainsFunc(r.Flags, func(setting flags.Setting) bool {
+		return setting.Name == "variant" || variants[0].AffectsTree(setting)
+	})
+	var chosen []string
+	for _, v := range variants {
+		chosen = append(chosen, filepath.Dir(v.Tree.Dir))
+	}
+	return slices.DeleteFunc(tree.Find(top), func(t tree.Tree) bool {
+		return selects && !slices.Contains(chosen, filepath.Dir(t.Dir)) ||
+			r.Flags.Has("config") && !slices.Contains(r.Flags.Values("config"), filepath.Base(t.Dir)) ||
+			files.Within(t.Dir, r.Project.Dir) || t.BelongsToAnother(r.Project.Root)
+	}), nil
+}

@@ -1,0 +1,111 @@
+// Package driver takes a command line through to an exit code. It is the one
+// place that knows every command; the work is in the packages that it calls.
+package driver
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/crosswright/crosswright/buildsys/internal/event"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/report"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+	"github.com/crosswright/crosswright/internal/release"
+)
+
+// Invocation is a command line and all that it runs in.
+type Invocation struct {
+	Args           []string
+	Dir            string
+	Host           host.Host
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Columns        func() int // the width of Stderr; nil or 0 when it is no terminal
+}
+
+// session is a command under way.
+type session struct {
+	Invocation
+	request *request.Request
+	report  *report.Reporter
+}
+
+// Run does what the command line asks, and reports it. It returns the exit code,
+// and the error that it has shown.
+func Run(ctx context.Context, in Invocation) (problem.Code, error) {
+	s := &session{Invocation: in}
+	options := report.Options{Host: in.Host, Dir: in.Dir, Stdout: in.Stdout, Stderr: in.Stderr, Columns: in.Columns}
+	answered, err := s.answerWithoutProject()
+	if !answered {
+		s.request, err = request.Parse(in.Host, in.Dir, in.Args)
+	}
+	if err != nil || answered {
+		options.JSON = slices.Contains(in.Args, "--json")
+		return report.New(options).End(err), err
+	}
+	r := s.request
+	options.Verbose, options.JSON, options.Trace = r.Flags.Has("verbose"), r.Flags.Has("json"), r.Flags.Value("trace")
+	options.StdoutIsResult = r.Flags.Has("dry_run") || !r.Stages.Runs() && r.Command != "clean"
+	s.report = report.New(options)
+	err = s.command(proc.Observe(ctx, func(c proc.Command) { s.emit(event.Event{Kind: event.Command, Command: c}) }))
+	return s.report.End(err), err
+}
+
+// answerWithoutProject serves what must work even where the manifest is broken.
+func (s *session) answerWithoutProject() (bool, error) {
+	switch args := s.Args; {
+	case slices.Contains(args, "--help"), slices.Contains(args, "-h"), len(args) > 0 && args[0] == "help":
+		fmt.Fprint(s.Stdout, flags.Help())
+	case slices.Equal(args, []string{"version"}), slices.Equal(args, []string{"--version"}):
+		fmt.Fprintln(s.Stdout, "crosswright", release.Version())
+	case len(args) > 0 && args[0] == "completion":
+		return true, s.completion(args[1:])
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
+func (s *session) command(ctx context.Context) error {
+	r := s.request
+	switch {
+	case r.Flags.Has("help"):
+		fmt.Fprint(s.Stdout, flags.Help())
+		return nil
+	case r.Stages.Runs():
+		return s.runStages(ctx)
+	}
+	commands := map[string]func(context.Context) error{
+		"clean": s.clean, "doctor": s.doctor, "audit": s.audit, "options": s.listOptions, "matrix": s.matrix, "init": s.initProject, "version": s.version,
+	}
+	return commands[r.Command](ctx)
+}
+
+func (s *session) version(context.Context) error {
+	if err := s.request.Only("json"); err != nil {
+		return err
+	}
+	report.WriteJSON(s.Stdout, map[string]string{"version": release.Version()}, "")
+	return nil
+}
+
+func (s *session) emit(e event.Event) {
+	e.Time = time.Now()
+	s.report.Emit(e)
+}
+
+func (s *session) note(format string, args ...any) {
+	s.emit(event.Event{Kind: event.Note, Text: fmt.Sprintf(format, args...)})
+}
+
+func (s *session) warn(err error) {
+	if err != nil {
+		s.emit(event.Event{Kind: event.Warning, Problems: problem.All(err)})
+	}
+}

@@ -1,0 +1,38 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/crosswright/crosswright/buildsys/internal/scaffold"
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+func (s *session) initProject(context.Context) error {
+	r := s.request
+	if err := errors.Join(r.Only("dry_run"), r.Project.Require()); err != nil {
+		return err
+	}
+	offered, complete := scaffold.Files()
+	for _, file := range offered {
+		path := filepath.Join(r.Project.Dir, file.Path)
+		switch _, err := os.Lstat(path); {
+		case err == nil:
+			s.note("kept %s, which exists", files.Shorten(s.Dir, path))
+		case r.Flags.Has("dry_run"):
+			s.note("would write %s", files.Shorten(s.Dir, path))
+		default:
+			if err := files.Write(path, []byte(file.Content)); err != nil {
+				return err
+			}
+			s.note("wrote %s", files.Shorten(s.Dir, path))
+		}
+	}
+	if !complete {
+		s.note("before the first mage run: go -C %s mod tidy", scaffold.Folder)
+	}
+	s.note("next: crosswright build, or mage build; with only Go installed: go -C %s tool mage build", scaffold.Folder)
+	return nil
+}

@@ -1,0 +1,61 @@
+// Package planner asks each stage for its steps and puts them in order. It
+// knows which stages there are, and not what they do.
+package planner
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/crosswright/crosswright/buildsys/internal/compile"
+	"github.com/crosswright/crosswright/buildsys/internal/configure"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/buildsys/internal/when"
+)
+
+type stage struct {
+	runs    bool
+	applies func(*variant.Variant) bool // nil: to every variant
+	steps   func(*request.Request, []*variant.Variant) ([]plan.Step, error)
+}
+
+func stages(s request.Stages) []stage {
+	isAndroid := func(v *variant.Variant) bool { return v.Platform.OS == "android" }
+	return []stage{
+		{runs: true, steps: configure.Steps},
+		{runs: s.Clean, steps: compile.CleanSteps},
+		{runs: s.Build || s.Docs, steps: javaSteps, applies: func(v *variant.Variant) bool { return v.Flags.Has("build_java") }},
+		{runs: s.Build, steps: compile.Steps},
+		{runs: s.Test, steps: testSteps},
+		{runs: s.NoTests != "", steps: skippedTests},
+		{runs: s.Docs, steps: docSteps},
+		{runs: s.Package, steps: packageSteps, applies: func(v *variant.Variant) bool { return !isAndroid(v) }},
+		{runs: s.Package, steps: aarSteps, applies: isAndroid},
+	}
+}
+
+// Plan lists every step of the request. With no variants, it packs staged parts.
+func Plan(r *request.Request, variants []*variant.Variant, factsOf func(*variant.Variant) when.Facts) ([]plan.Step, error) {
+	if len(variants) == 0 {
+		return packageSteps(r, nil)
+	}
+	var all []plan.Step
+	var faults []error
+	for _, s := range stages(r.Stages) {
+		chosen := slices.DeleteFunc(slices.Clone(variants), func(v *variant.Variant) bool { return s.applies != nil && !s.applies(v) })
+		if s.runs && len(chosen) > 0 {
+			steps, err := s.steps(r, chosen)
+			all, faults = append(all, steps...), append(faults, err)
+		}
+	}
+	return order(all, projectSteps(r, variants, all, factsOf)), errors.Join(faults...)
+}
+
+func skippedTests(r *request.Request, variants []*variant.Variant) ([]plan.Step, error) {
+	var steps []plan.Step
+	for _, v := range variants {
+		steps = append(steps, v.Step("skip", plan.Test).Skipping(r.Stages.NoTests))
+	}
+	return steps, nil
+}

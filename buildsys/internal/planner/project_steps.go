@@ -1,0 +1,96 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/compile"
+	"github.com/crosswright/crosswright/buildsys/internal/manifest"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/buildsys/internal/when"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+// projectSteps makes the manifest's [[steps]] for the stages that are in the plan.
+// Those at one place run in the order of the file.
+func projectSteps(r *request.Request, variants []*variant.Variant, planned []plan.Step, factsOf func(*variant.Variant) when.Facts) []ranked {
+	var all []ranked
+	for _, v := range variants {
+		previous := map[int]string{}
+		for i, written := range r.Project.Manifest.Steps {
+			stage, side, rank := written.Before, "before", rankOf(written.Before)-1
+			if written.After != "" {
+				stage, side, rank = written.After, "after", rankOf(written.After)+1
+			}
+			inPlan := slices.ContainsFunc(planned, func(s plan.Step) bool {
+				return s.Stage == stage && (s.Variant == v.Label || slices.Contains(s.Covers, v.Label))
+			})
+			if !inPlan || !written.When.Holds(factsOf(v)) {
+				continue
+			}
+			step := projectStep(v, i, written, side+" "+stage)
+			if previous[rank] != "" {
+				step.Needs = []string{previous[rank]}
+			}
+			previous[rank] = step.Name
+			all = append(all, ranked{step, rank})
+		}
+	}
+	return all
+}
+
+func projectStep(v *variant.Variant, index int, written manifest.Step, place string) plan.Step {
+	key := fmt.Sprintf("steps[%d]", index)
+	step := v.Step("step", fmt.Sprintf("step %d", index+1))
+	// Such commands tend to write into the source, which all variants share.
+	step.Turn = key
+	targets := variant.TargetsIn(written.Command)
+	if len(targets) == 0 {
+		argv, _ := v.Expand(written.Command, nil) // only a target can fail
+		step.Command = &proc.Command{Argv: argv, Dir: v.Project.Dir}
+	}
+	step.Run = func(ctx context.Context, job *plan.Job) error {
+		err := runProjectCommand(ctx, job, v, written.Command, targets)
+		for _, p := range problem.All(err) {
+			if p.File == "" {
+				p.At(v.Project.Manifest.Path, v.Project.Manifest.Line(key))
+			}
+		}
+		job.Summary("%s: %s", place, strings.Join(written.Command, " "))
+		return err
+	}
+	return step
+}
+
+func runProjectCommand(ctx context.Context, job *plan.Job, v *variant.Variant, written, targets []string) error {
+	argv, err := v.Expand(written, nil)
+	if err != nil {
+		return err
+	}
+	command := proc.Command{Argv: argv, Dir: v.Project.Dir}
+	if len(targets) > 0 {
+		if err := compile.Targets(ctx, job, v, targets); err != nil {
+			return err
+		}
+	}
+	if strings.HasPrefix(written[0], "{target:") {
+		if v.Toolchain.CannotRun != "" {
+			return problem.New(problem.Tool, "cannot run %s: %s", written[0], v.Toolchain.CannotRun).WithFix("%s", v.Toolchain.CannotRunFix)
+		}
+		command.Argv, command.Env = slices.Concat(v.Toolchain.Emulator, argv), v.RunEnv()
+	}
+	output := job.Output(job.Show)
+	command.Stdout, command.Stderr = output, output
+	err = proc.Run(ctx, v.Host.With(v.Env...), command)
+	_ = output.Close()
+	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
+		return problem.New(problem.Failed, "the project's step failed: %v", exit)
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
+)
+
+// jsonStep is a step of --dry_run --json. Scripts depend on its fields.
+type jsonStep struct {
+	Name    string            `json:"name"`
+	Stage   string            `json:"stage"`
+	Variant string            `json:"variant"`
+	Needs   []string          `json:"needs"`
+	Argv    []string          `json:"argv"`
+	Dir     string            `json:"dir"`
+	Env     map[string]string `json:"env"`
+}
+
+// Plan prints what a run would do.
+func (r *Reporter) Plan(steps []plan.Step) {
+	if !r.options.JSON {
+		var text strings.Builder
+		for _, step := range steps {
+			fmt.Fprintf(&text, "# %s\n", step.Name)
+			if step.Command != nil {
+				text.WriteString(step.Command.Paste(r.options.Host.OS) + "\n")
+			}
+		}
+		_, _ = io.WriteString(r.options.Stdout, Redact(text.String()))
+		return
+	}
+	listed := make([]jsonStep, len(steps))
+	for i, step := range steps {
+		listed[i] = jsonStep{Name: step.Name, Stage: step.Stage, Variant: step.Variant, Needs: append([]string{}, step.Needs...), Env: map[string]string{}}
+		if step.Command == nil {
+			continue
+		}
+		listed[i].Argv, listed[i].Dir = step.Command.Argv, step.Command.Dir
+		for _, entry := range step.Command.Env {
+			name, value, _ := strings.Cut(entry, "=")
+			listed[i].Env[name] = value
+		}
+	}
+	WriteJSON(r.options.Stdout, map[string]any{"steps": listed}, "  ")
+}

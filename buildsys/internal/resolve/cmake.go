@@ -1,0 +1,100 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+)
+
+// oldestCMake is the first with CTest's JUnit output, which the test stage reads.
+const oldestCMake = ">= 3.21"
+
+func (w *workspace) findCMake(ctx context.Context, s *setup) error {
+	asked := s.Flags.Value("cmake_path")
+	if s.CMake = s.program(cmp.Or(asked, "cmake")); s.CMake == "" {
+		if asked != "" {
+			return problem.New(problem.Tool, "there is no CMake at %s", asked).WithFrom("--cmake_path").WithFix("name the cmake program itself")
+		}
+		return problem.New(problem.Tool, "CMake is not installed, or not on PATH").
+			WithFix("install it (Debian: apt install cmake), or name it with --cmake_path")
+	}
+	if w.cmakeVersions[s.CMake] == "" {
+		output, err := proc.Output(ctx, s.Host, proc.Command{Argv: []string{s.CMake, "--version"}, Timeout: 10 * time.Second})
+		// Only the numbers count: go-version ranks 3.31.0-rc1 outside ">= 3.28".
+		match := regexp.MustCompile(`cmake3? version (\d{1,6}\.\d{1,6}(\.\d{1,9})?)`).FindStringSubmatch(output)
+		if err != nil || match == nil {
+			firstLine, _, _ := strings.Cut(output, "\n")
+			p := problem.New(problem.Tool, "%s does not answer --version as CMake does", s.CMake).WithOutput(firstLine)
+			if err != nil {
+				p.WithFound("%v", err)
+			}
+			return p.WithFix("reinstall it, or name another with --cmake_path")
+		}
+		w.cmakeVersions = map[string]string{s.CMake: match[1]}
+	}
+	s.CMakeVersion = w.cmakeVersions[s.CMake]
+	m := s.Project.Manifest
+	for _, need := range []struct{ constraint, by string }{{oldestCMake, "Crosswright"}, {m.Requires.CMake, m.Place("requires.cmake")}} {
+		if need.constraint != "" && !version.MustConstraints(version.NewConstraint(need.constraint)).Check(version.Must(version.NewVersion(s.CMakeVersion))) {
+			return problem.New(problem.Tool, "CMake %s is unsuitable: %s requires %s", s.CMakeVersion, need.by, need.constraint).
+				WithFound("%s", s.CMake).WithFix("install one that fits, and put it on PATH or name it with --cmake_path")
+		}
+	}
+	return nil
+}
+
+// chooseGenerator takes the generator that was asked for, else the one that the
+// tree got by default: installing Ninja must not upset a tree made with make.
+func (s *setup) chooseGenerator() {
+	s.Generator = cmp.Or(s.Flags.Value("cmake_generator"), s.preset.Generator, s.Host.Getenv("CMAKE_GENERATOR"))
+	if s.Generator != "" {
+		return
+	}
+	old := s.State
+	if old != nil && (old.Flags.Has("cmake_generator") || old.Flags.Has("preset") || old.Env["CMAKE_GENERATOR"] != "") {
+		return
+	}
+	cache, _ := s.Tree.Cache()
+	kept := cache["CMAKE_GENERATOR"].Value
+	if old != nil {
+		kept = old.Generator
+	}
+	if tool := buildTool(kept); tool == "" || s.program(tool) != "" {
+		s.Generator = kept
+	}
+}
+
+// settleGenerator fills in the default, and checks that the build tool is there.
+func (s *setup) settleGenerator() error {
+	s.Generator = cmp.Or(s.Toolchain.Generator, s.Generator)
+	if s.Generator == "" && s.program("ninja") != "" {
+		s.Generator = "Ninja"
+	}
+	asked := s.Generator != ""
+	s.Generator = cmp.Or(s.Generator, "Unix Makefiles")
+	only := map[string]string{"Xcode": "macos", "Visual": "windows", "NMake": "windows", "MinGW": "windows"}[strings.Fields(s.Generator + " ?")[0]]
+	if only != "" && only != s.Host.OS {
+		return problem.New(problem.Tool, "the generator %s is not supported on this system", s.Generator).
+			WithFix("use Ninja or Unix Makefiles, or leave --cmake_generator out")
+	}
+	tool := buildTool(s.Generator)
+	if tool == "" || s.Define("CMAKE_MAKE_PROGRAM") != "" || s.preset.Variables["CMAKE_MAKE_PROGRAM"] != "" || s.program(tool) != "" {
+		return nil
+	}
+	if asked {
+		return problem.New(problem.Tool, "the generator %s needs %s, which is not on PATH", s.Generator, tool).
+			WithFix("install it (Debian: apt install %s)", map[string]string{"ninja": "ninja-build", "make": "make"}[tool])
+	}
+	return problem.New(problem.Tool, "neither ninja nor make is on PATH").WithFix("install Ninja (Debian: apt install ninja-build)")
+}
+
+func buildTool(generator string) string {
+	return map[string]string{"Ninja": "ninja", "Ninja Multi-Config": "ninja", "Unix Makefiles": "make"}[generator]
+}

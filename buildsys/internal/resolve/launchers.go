@@ -1,0 +1,57 @@
+package resolve
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// useLaunchers puts a compiler cache or distcc before each compile. With both,
+// ccache calls distcc itself, on a miss.
+func (s *setup) useLaunchers() error {
+	distcc := ""
+	if s.Flags.Has("distribute") {
+		if distcc = s.program("distcc"); distcc == "" {
+			return problem.New(problem.Tool, "distcc is not on PATH").WithFrom("--distribute").WithFix("install it (Debian: apt install distcc)")
+		}
+		if s.Platform.OS == "android" {
+			s.warn(problem.New(0, "Android is compiled on this machine: distcc refuses a compiler outside its list, as the NDK's is"))
+			distcc = ""
+		} else {
+			s.Distcc = distcc
+			s.own("CROSSWRIGHT_LINK_JOBS", strconv.Itoa(s.Machine.Jobs()))
+		}
+	}
+	if s.Flags.Has("use_cache") {
+		if s.Cache = cmp.Or(s.program("ccache"), s.program("sccache")); s.Cache == "" {
+			return problem.New(problem.Tool, "neither ccache nor sccache is on PATH").WithFrom("--use_cache").
+				WithFix("install one (Debian: apt install ccache)")
+		}
+	}
+	launcher := cmp.Or(s.Cache, distcc)
+	switch {
+	case launcher == "":
+		return nil
+	case strings.HasPrefix(s.Generator, "Visual Studio") || s.Generator == "Xcode" || s.Generator == "" && s.Host.OS == "windows":
+		return problem.New(problem.Tool, "%s cannot be used with Visual Studio's or Xcode's generator, which ignore compiler launchers", filepath.Base(launcher)).
+			WithFix("add --cmake_generator Ninja")
+	case distcc != "" && strings.HasPrefix(filepath.Base(s.Cache), "sccache"):
+		return problem.New(problem.Tool, "sccache cannot hand compiles to distcc").WithFix("install ccache, or drop --use_cache or --distribute")
+	case distcc != "" && s.Cache != "":
+		s.Env = append(s.Env, "CCACHE_PREFIX="+distcc)
+	}
+	s.own("CMAKE_C_COMPILER_LAUNCHER", filepath.ToSlash(launcher))
+	s.own("CMAKE_CXX_COMPILER_LAUNCHER", filepath.ToSlash(launcher))
+	switch {
+	case s.Cache == "":
+	case distcc == "":
+		s.own("CMAKE_CUDA_COMPILER_LAUNCHER", filepath.ToSlash(s.Cache))
+	default:
+		// distcc cannot run nvcc, so CUDA compiles are only cached.
+		s.own("CMAKE_CUDA_COMPILER_LAUNCHER", strings.Join([]string{s.CMake, "-E", "env", "--unset=CCACHE_PREFIX", s.Cache}, ";"))
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/manifest"
+	"github.com/crosswright/crosswright/buildsys/internal/options"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/suggest"
+)
+
+// applyFlag sets what a flag means in this project: what the manifest says,
+// else the option that matches it.
+func (s *setup) applyFlag(setting flags.Setting, all flags.Set) error {
+	driver, isDriver := flags.Lookup(setting.Name)
+	if written, key, ok := s.Project.Manifest.FlagNamed(setting.Name); ok {
+		value, err := manifestValue(setting, written, all)
+		if err != nil {
+			return err
+		}
+		s.setFromManifest(written.Defines, key+".defines", flags.Dashed(setting.Name), &value)
+		// Without defines, the table only adds to what the flag does anyway.
+		if len(written.Defines) > 0 || !isDriver && len(s.matches(setting)) != 1 {
+			return nil
+		}
+	}
+	if isDriver && !driver.Option {
+		return nil
+	}
+	switch matches := s.matches(setting); {
+	case len(matches) == 1:
+		return s.applyOption(setting, matches[0])
+	case len(matches) > 1:
+		names := make([]string, len(matches))
+		for i, match := range matches {
+			names[i] = match.Name
+		}
+		return problem.New(problem.Usage, "--%s could mean %s", setting.Name, strings.Join(names, " or ")).WithFrom("%s", setting.From).
+			WithFix("say which in %s:\n[flags.%s]\ndefines = { %s = \"ON\" }", manifest.FileName, setting.Name, names[0])
+	case isDriver:
+		return s.applyWithoutOption(setting)
+	}
+	return s.unknownFlag(setting)
+}
+
+func manifestValue(setting flags.Setting, written manifest.Flag, all flags.Set) (string, error) {
+	if setting.IsDriver() {
+		return strings.Join(all.Values(setting.Name), ";"), nil
+	}
+	name, count := flags.Dashed(setting.Name), len(setting.Values)
+	switch {
+	case written.Takes == "" && count > 0:
+		return "", problem.New(problem.Usage, "%s takes no value", name).WithFound("%q", setting.Values[0])
+	case written.Takes == "":
+		return "ON", nil
+	case count == 0:
+		return "", problem.New(problem.Usage, "%s needs a value", name).WithFix("write %s %s", name, strings.ToUpper(written.Takes))
+	case written.Takes == "list":
+		var items []string
+		for _, use := range all.Where(func(use flags.Setting) bool { return use.Name == setting.Name }) {
+			items = append(items, use.Values...)
+		}
+		return strings.Join(items, ";"), nil
+	case count > 1:
+		return "", problem.New(problem.Usage, "%s takes one value", name).WithFound("%q", setting.Values).WithFix("put a value that has spaces in quotes")
+	case written.Takes == "path":
+		return files.Resolve(setting.Dir, setting.Values[0]), nil
+	}
+	return setting.Values[0], nil
+}
+
+func (s *setup) matches(setting flags.Setting) []options.Match {
+	catalog := s.Project.Options()
+	// A driver flag goes by the convention, which may prefer a prefixed option to one of the same name.
+	if own := catalog.Own(setting.Name); len(own) > 0 && !setting.IsDriver() {
+		return own
+	}
+	matches := catalog.Match(setting.Name, len(setting.Values) == 0)
+	if len(matches) == 0 && len(setting.Values) == 1 && cmake.IsBoolean(setting.Values[0]) {
+		return catalog.Match(setting.Name, true)
+	}
+	return matches
+}
+
+func (s *setup) applyOption(setting flags.Setting, match options.Match) error {
+	name, values := flags.Dashed(setting.Name), setting.Values
+	d := variant.Define{Name: match.Name, From: origin(setting), ByFlag: true}
+	switch {
+	case !match.IsSwitch() && len(values) == 0:
+		return problem.New(problem.Usage, "%s needs a value", name).At(match.File, match.Line).WithFound("%s is a %s option", match.Name, match.Type)
+	case !match.IsSwitch():
+		d.Value = anchor(setting.Dir, match.Name, match.Type, strings.Join(values, ";"))
+	case len(values) > 1 || len(values) == 1 && !cmake.IsBoolean(values[0]):
+		return problem.New(problem.Usage, "%s is a switch, for %s", name, match.Name).WithFound("%q", strings.Join(values, " ")).
+			WithFix("give it alone, or as %s=OFF", name)
+	default:
+		on := (len(values) == 0 || cmake.IsTrue(values[0])) != match.Off
+		d.Value = map[bool]string{true: "ON", false: "OFF"}[on]
+	}
+	s.set(d)
+	return nil
+}
+
+// applyWithoutOption does a driver flag's general job in a project that has no option for it.
+func (s *setup) applyWithoutOption(setting flags.Setting) error {
+	switch backend, isBackend := strings.CutPrefix(setting.Name, "use_"); {
+	case setting.Name == "build_shared_lib":
+		s.set(variant.Define{Name: "BUILD_SHARED_LIBS", Value: "ON", From: origin(setting)})
+	case setting.Name == "enable_lto":
+		s.set(variant.Define{Name: "CMAKE_INTERPROCEDURAL_OPTIMIZATION", Value: "ON", From: origin(setting)})
+		s.own("CMAKE_POLICY_DEFAULT_CMP0069", "NEW") // or a project that declares CMake 3.8 or older ignores it
+	case isBackend && s.Uses(backend) && !s.Project.Options().Mentions(backend):
+		p := problem.New(problem.Usage, "--%s matches no option of this project, whose CMake code never mentions %s", setting.Name, backend)
+		if nearest := s.nearestOption(setting.Name); nearest != "" {
+			p.WithFound("the nearest is %s", nearest)
+		}
+		return p.WithFix("drop the flag, or say what it sets in %s:\n[flags.%s]\ndefines = { NAME = \"ON\" }", manifest.FileName, setting.Name)
+	case isBackend && s.Uses(backend):
+		return s.checkNoSwitchIsMissed(setting, backend)
+	}
+	return nil
+}
+
+// checkNoSwitchIsMissed lets a project that always uses a backend go on, and stops
+// one that has a switch for it under a name that the convention cannot vouch for.
+func (s *setup) checkNoSwitchIsMissed(setting flags.Setting, backend string) error {
+	given := definesByName(s.Flags)
+	var near []string
+	for _, option := range s.Project.Options().Options {
+		if !option.IsSwitch() || !strings.Contains(strings.ToLower(option.Name), backend) {
+			continue
+		}
+		if _, defined := given[option.Name]; defined || s.Define(option.Name) != "" || s.Flags.Has(option.Flag()) {
+			return nil
+		}
+		near = append(near, option.Name)
+	}
+	if len(near) == 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("--%s matches no option of this project; its SDK is handed over", setting.Name))
+		return nil
+	}
+	return problem.New(problem.Usage, "--%s matches no option of this project", setting.Name).
+		WithFound("the nearest: %s", strings.Join(near[:min(5, len(near))], ", ")).
+		WithFix("add -D %s=ON, or say what the flag sets in %s:\n[flags.%s]\ndefines = { %s = \"ON\" }", near[0], manifest.FileName, setting.Name, near[0])
+}
+
+func (s *setup) nearestOption(flag string) string {
+	catalog := s.Project.Options()
+	return suggest.Nearest(flag, catalog.Flags())
+}
+
+func (s *setup) unknownFlag(setting flags.Setting) error {
+	catalog := s.Project.Options()
+	if other := catalog.Match(setting.Name, len(setting.Values) > 0); len(other) == 1 && other[0].Declared {
+		return s.applyOption(setting, other[0]) // the right option with the wrong number of values: it says so
+	}
+	p := problem.New(problem.Usage, "unknown flag --%s", setting.Name).WithFrom("%s", setting.From)
+	if nearest := suggest.Nearest(setting.Name, slices.Concat(flags.Names(), s.Project.Manifest.FlagNames(), catalog.Flags())); nearest != "" {
+		p.Summary += "; did you mean --" + nearest + "?"
+	}
+	return p.WithFix("crosswright options lists this project's flags, and crosswright --help the others")
+}
+
+// CheckFlag fails unless the manifest or the project has the flag.
+func CheckFlag(v *variant.Variant, setting flags.Setting) error {
+	trial := *v
+	return (&setup{Variant: &trial}).applyFlag(setting, v.Flags)
+}

@@ -1,0 +1,176 @@
+// Package resolve turns a request into variants: it finds each one's tree, reads
+// how that was configured, and works out the tools and defines. It writes nothing.
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/budget"
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/platform"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/toolchains"
+)
+
+// Variants finds and checks all that the request's variants need. It returns the
+// sound ones along with every problem of the others.
+func Variants(ctx context.Context, r *request.Request) ([]*variant.Variant, error) {
+	located, err := Locate(r)
+	if err != nil {
+		return nil, err
+	}
+	var sound []*variant.Variant
+	var faults []*problem.Problem
+	var work workspace
+	for _, v := range located {
+		err := work.complete(ctx, r, v)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		for _, p := range problem.All(err) {
+			// Variants share most causes, and each is worth telling once.
+			if !slices.ContainsFunc(faults, func(told *problem.Problem) bool { return *told == *p }) {
+				faults = append(faults, p)
+			}
+		}
+		sameTree := func(other *variant.Variant) bool { return other.Tree == v.Tree }
+		if err == nil && !slices.ContainsFunc(sound, sameTree) {
+			sound = append(sound, v)
+		}
+	}
+	var joined []error
+	for _, p := range faults {
+		joined = append(joined, p)
+	}
+	return sound, errors.Join(joined...)
+}
+
+// Locate lists the request's variants with their trees, and looks at no tool.
+func Locate(r *request.Request) ([]*variant.Variant, error) {
+	if err := r.Project.Require(); err != nil {
+		return nil, err
+	}
+	selections, err := r.Selections()
+	if err != nil {
+		return nil, err
+	}
+	machine := budget.Measure(r.Host.Root, runtime.NumCPU())
+	var variants []*variant.Variant
+	for _, selection := range selections {
+		configs, err := configsOf(r, selection.Flags)
+		if err != nil {
+			return nil, err
+		}
+		for _, config := range configs {
+			v := &variant.Variant{
+				Name: selection.Name, Config: config, Flags: selection.Flags, Project: r.Project, Host: r.Host, Machine: machine,
+				Repeat: repeatArgs(r, selection, config, len(selections) > 1),
+			}
+			place(v, selection.Shared, len(selections) > 1)
+			variants = append(variants, v)
+		}
+	}
+	return variants, nil
+}
+
+func configsOf(r *request.Request, set flags.Set) ([]string, error) {
+	if set.Has("config") {
+		return request.Unique(set.Values("config")), nil
+	}
+	// Someone who sets the build type in CMake's own way means that config.
+	for _, define := range slices.Backward(slices.Concat(set.Values("cmake_extra_defines"), set.Values("D"))) {
+		if parsed, err := parseDefine(define); err == nil && parsed.Name == "CMAKE_BUILD_TYPE" {
+			return configNamed(parsed.Value)
+		}
+	}
+	if name := set.Value("preset"); name != "" {
+		preset, err := cmake.ReadPreset(r.Host, r.Project.Root, name)
+		if err != nil {
+			return nil, err
+		}
+		if config := preset.Variables["CMAKE_BUILD_TYPE"]; config != "" {
+			return configNamed(config)
+		}
+	}
+	if slices.Contains([]string{"package", "android", "ci", "matrix"}, r.Command) {
+		return []string{"Release"}, nil
+	}
+	return []string{"Debug"}, nil
+}
+
+// configNamed also takes a project's own build types, such as Coverage.
+func configNamed(name string) ([]string, error) {
+	if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." {
+		return nil, problem.New(problem.Usage, "CMAKE_BUILD_TYPE cannot be %q: it names the tree's folder", name).WithFix("use --config")
+	}
+	flag, _ := flags.Lookup("config")
+	if i := slices.IndexFunc(flag.Choices, func(choice string) bool { return strings.EqualFold(choice, name) }); i >= 0 {
+		name = flag.Choices[i]
+	}
+	return []string{name}, nil
+}
+
+// describe sets what follows from the variant's flags, and returns the name of
+// its folder under build.
+func describe(v *variant.Variant) string {
+	name := cmp.Or(v.Flags.Value("platform"), v.Host.Platform())
+	var known bool
+	if v.Platform, known = platform.Named(name); !known {
+		v.Platform = platform.Platform{Name: name, OS: v.Host.OS, Arch: v.Host.Arch}
+	}
+	v.Backends = slices.DeleteFunc(toolchains.Backends(), func(backend string) bool { return !v.Flags.Has("use_" + backend) })
+	return cmp.Or(v.Name, v.Flags.Value("preset"), strings.Join(append([]string{name}, v.Backends...), "-"))
+}
+
+// place chooses the variant's tree and label. Shared says that its name covers
+// several platforms, and several that the run has more than one selection.
+func place(v *variant.Variant, shared, several bool) {
+	folder := describe(v)
+	v.Label = folder + " " + v.Config
+	if shared && cmp.Or(v.Name, v.Flags.Value("preset")) != "" {
+		v.Label, folder = folder+" "+v.Platform.Name+" "+v.Config, filepath.Join(folder, v.Platform.Name)
+	}
+	switch asked := v.Flags.Value("build_dir"); {
+	case asked == "":
+		v.Tree.Dir = filepath.Join(v.Project.Dir, "build", folder, v.Config)
+	case several:
+		v.Tree.Dir = filepath.Join(asked, folder, v.Config)
+	default:
+		v.Tree.Dir = filepath.Join(asked, v.Config)
+	}
+}
+
+// repeatArgs is the command line, narrowed to one variant and leading to the same tree.
+func repeatArgs(r *request.Request, selection request.Selection, config string, several bool) []string {
+	set := r.Flags.Without("variant", "config", "keep_going", "dry_run", "json", "trace", "junit", "cache_remote",
+		"update", "build", "test", "clean", "gen_doc", "validate")
+	if r.Flags.Has("cache_remote") && !set.Has("use_cache") {
+		set = set.With("use_cache") // the URL may hold a password
+	}
+	if selection.Name != "" {
+		set = set.With("variant", selection.Name)
+	}
+	named := cmp.Or(selection.Name, selection.Flags.Value("preset")) != ""
+	// One platform of a named variant has a tree only beside the others.
+	narrowed := several && (!named || !selection.Shared)
+	if narrowed && !named {
+		set = set.Without("platform").With("platform", selection.Platform)
+	}
+	if narrowed && set.Has("build_dir") {
+		alone := &variant.Variant{Name: selection.Name, Flags: selection.Flags, Host: r.Host}
+		set = set.Without("build_dir").With("build_dir", filepath.Join(set.Value("build_dir"), describe(alone)))
+	}
+	if flag, _ := flags.Lookup("config"); slices.Contains(flag.Choices, config) {
+		set = set.With("config", config)
+	}
+	return set.Args()
+}

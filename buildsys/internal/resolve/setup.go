@@ -1,0 +1,147 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/release"
+)
+
+// workspace holds what the variants of a run would each find out again.
+type workspace struct {
+	cmakeVersions map[string]string
+}
+
+// setup is a variant's Setup while it is being worked out.
+type setup struct {
+	*variant.Variant
+	preset   cmake.Preset
+	watch    []string
+	watchEnv []string
+}
+
+func (w *workspace) complete(ctx context.Context, r *request.Request, v *variant.Variant) error {
+	if err := errors.Join(checkTreePlace(v), recall(r, v)); err != nil {
+		return err
+	}
+	if v.State == nil && r.Stages.Mode != request.Fresh && v.Tree.IsForeign() {
+		if err := adopt(r, v); v.Foreign || err != nil {
+			return err
+		}
+	}
+	if r.Stages == (request.Stages{Mode: request.Never, OnTrees: true, Clean: true}) {
+		return fromCache(v) // cleaning needs no SDK
+	}
+	if v.LoadSetup(setupKey(v)) {
+		return nil
+	}
+	if err := w.findSetup(ctx, v); err != nil || len(v.Toolchain.Dropped) == 0 {
+		return err
+	}
+	return w.fallBack(ctx, r, v)
+}
+
+// fallBack moves the variant to the tree of the backends that it really has.
+func (w *workspace) fallBack(ctx context.Context, r *request.Request, v *variant.Variant) error {
+	warnings, before := v.Warnings, describe(v)
+	for _, backend := range v.Toolchain.Dropped {
+		v.Flags = v.Flags.Where(func(s flags.Setting) bool { return s.Name != "use_"+backend && !strings.HasPrefix(s.Name, backend+"_") })
+	}
+	after := describe(v)
+	if parent := filepath.Dir(v.Tree.Dir); filepath.Base(parent) == before {
+		v.Tree.Dir = filepath.Join(filepath.Dir(parent), after, v.Config)
+	}
+	v.Label = strings.Replace(v.Label, before, after, 1)
+	v.Setup, v.Kept, v.Host = variant.Setup{}, false, r.Host
+	if err := w.complete(ctx, r, v); err != nil {
+		return err
+	}
+	// The warning is about this command line, so the tree must not cache it.
+	v.Warnings, v.Cached = append(warnings, v.Warnings...), true
+	return nil
+}
+
+func setupKey(v *variant.Variant) string {
+	set := v.TreeFlags()
+	return variant.Digest(release.Version(), v.Project.Root, v.Tree.Dir, v.Config, v.Machine.CUDAJobs(1), set)
+}
+
+func (w *workspace) findSetup(ctx context.Context, v *variant.Variant) error {
+	s := &setup{Variant: v, watch: []string{v.Project.Manifest.Path}, watchEnv: append(variant.CompilerEnv(), "PATH")}
+	manifestStamp := files.Stamp(s.watch...)
+	if name := v.Flags.Value("preset"); name != "" {
+		var err error
+		if s.preset, err = cmake.ReadPreset(v.Host, v.Project.Root, name); err != nil {
+			return err
+		}
+		s.watch = append(s.watch, s.preset.Files...)
+	}
+	if err := s.collectDefines(); err != nil {
+		return err
+	}
+	s.chooseGenerator()
+	s.Compilers = []string{s.program("cc"), s.program("c++")}
+	if err := errors.Join(w.findCMake(ctx, s), s.useToolchainFile(), s.useLaunchers(), s.findToolchain(ctx)); err != nil {
+		return err
+	}
+	if err := errors.Join(s.settleGenerator(), s.finishDefines()); err != nil {
+		return err
+	}
+	v.Env = slices.Concat(s.preset.Env, v.Toolchain.Env, v.Env)
+	for _, warning := range v.Toolchain.Warnings {
+		v.Warnings = append(v.Warnings, problem.Problem{Summary: warning})
+	}
+	v.Key, v.Watch = setupKey(v), files.Stamp(slices.Concat(s.watch, v.Toolchain.Watch)...)
+	v.Watch[v.Project.Manifest.Path] = manifestStamp[v.Project.Manifest.Path]
+	v.WatchEnv = variant.DigestEnv(v.Host, slices.Concat(s.watchEnv, v.Toolchain.WatchEnv))
+	return nil
+}
+
+func (s *setup) findToolchain(ctx context.Context) error {
+	defines := map[string]string{}
+	for name, value := range s.preset.Variables {
+		defines[name] = value
+	}
+	for _, define := range s.Defines {
+		defines[define.Name] = define.Value
+	}
+	in := toolchainInput{
+		Variant: s.Variant, Host: s.Host.With(s.preset.Env...), Defines: defines, Dir: s.Tree.Path("toolchain"),
+		ToolchainFile: cmp.Or(defines["VCPKG_CHAINLOAD_TOOLCHAIN_FILE"], defines["CMAKE_TOOLCHAIN_FILE"], s.preset.ToolchainFile, s.Host.Getenv("CMAKE_TOOLCHAIN_FILE")),
+	}
+	find := findCompilers
+	if s.Platform.OS == "android" {
+		find = findNDK
+	}
+	var err error
+	s.Toolchain, err = find(ctx, in)
+	if s.Flags.Has("build_java") {
+		err = errors.Join(err, addJDK(ctx, in, &s.Toolchain))
+	}
+	return err
+}
+
+// program finds a tool on PATH, and watches for one that would come before it.
+func (s *setup) program(name string) string {
+	found := s.Host.With(s.preset.Env...).LookPath(name)
+	for _, dir := range filepath.SplitList(s.Host.Getenv("PATH")) {
+		if filepath.Base(name) != name || found != "" && filepath.Dir(found) == filepath.Clean(dir) {
+			break
+		}
+		s.watch = append(s.watch, filepath.Join(dir, name+map[string]string{"windows": ".exe"}[s.Host.OS]))
+	}
+	s.watch = append(s.watch, cmp.Or(found, name))
+	return found
+}
+
+func (s *setup) warn(p *problem.Problem) { s.Warnings = append(s.Warnings, *p) }

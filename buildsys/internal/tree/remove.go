@@ -1,0 +1,68 @@
+package tree
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/crosswright/crosswright/internal/files"
+)
+
+// Find lists the build trees under top, down to NAME/PLATFORM/CONFIG. It follows
+// no link below top.
+func Find(top string) []Tree { return find(top, 3) }
+
+func find(dir string, depth int) []Tree {
+	var trees []Tree
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch t := (Tree{filepath.Join(dir, entry.Name())}); {
+		case !entry.IsDir() || entry.Name()[0] == '.':
+		case files.IsDir(t.Path()) || files.IsFile(t.CachePath()):
+			trees = append(trees, t)
+		case depth > 1:
+			trees = append(trees, find(t.Dir, depth-1)...)
+		}
+	}
+	return trees
+}
+
+// BelongsToAnother reports whether the tree builds some other project that still exists.
+func (t Tree) BelongsToAnother(root string) bool {
+	cache, _ := t.Cache()
+	theirs, errTheirs := os.Stat(cache["CMAKE_HOME_DIRECTORY"].Value)
+	ours, errOurs := os.Stat(root)
+	// A copied checkout brings trees that still name the original.
+	inside := files.Within(root, t.Dir) && cache["CMAKE_CACHEFILE_DIR"].Value != filepath.ToSlash(t.Dir)
+	return errTheirs == nil && errOurs == nil && !os.SameFile(theirs, ours) && !inside
+}
+
+// Remove deletes a locked tree, and the folders up to top that this leaves empty.
+// The marks go last, so that a removal that is cut short can be finished.
+func (t Tree) Remove(top string, unlock func()) error {
+	defer unlock()
+	entries, err := os.ReadDir(t.Dir)
+	faults := []error{err, t.BeginConfigure()}
+	for _, entry := range entries {
+		if entry.Name() != Folder {
+			faults = append(faults, os.RemoveAll(filepath.Join(t.Dir, entry.Name())))
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(t.Path()); err != nil {
+		// Windows does not delete a file that is open.
+		unlock()
+		if err := os.RemoveAll(t.Path()); err != nil {
+			return err
+		}
+	}
+	for dir := t.Dir; files.Within(top, dir); dir = filepath.Dir(dir) {
+		// Remove fails on a folder that holds anything, but would take a link.
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package variant
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+)
+
+// setupFile is a cache: any release may ignore it, or write it another way.
+const setupFile = "setup.json"
+
+// LoadSetup takes the setup that the tree has cached, if it still holds for key.
+// A tree that is kept as configured does not follow the environment.
+func (v *Variant) LoadSetup(key string) bool {
+	data, _ := os.ReadFile(v.Tree.Path(setupFile))
+	var cached Setup
+	if json.Unmarshal(data, &cached) != nil || cached.Key != key || cached.Watch.Changed() != "" ||
+		!v.Kept && ChangedEnv(v.Host, cached.WatchEnv) != "" {
+		return false
+	}
+	v.Setup, v.Cached = cached, true
+	return true
+}
+
+// SaveSetup caches the setup in the tree, which must be locked.
+func (v *Variant) SaveSetup() error {
+	if v.Cached || v.Key == "" {
+		return nil
+	}
+	data, err := json.Marshal(v.Setup)
+	if err != nil {
+		return err
+	}
+	return files.Write(v.Tree.Path(setupFile), data)
+}
+
+// Digest is a short fingerprint of values that JSON can hold.
+func Digest(values ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(values) // callers pass plain data
+	return hex.EncodeToString(hash.Sum(nil)[:12])
+}
+
+// DigestEnv fingerprints variables, so that a change shows and a secret does not.
+func DigestEnv(h host.Host, names []string) map[string]string {
+	digests := map[string]string{}
+	for _, name := range names {
+		digests[name] = digestValue(h.Getenv(name))
+	}
+	return digests
+}
+
+// ChangedEnv names the first variable that DigestEnv saw with another value, or "".
+func ChangedEnv(h host.Host, digests map[string]string) string {
+	changed := ""
+	for name, digest := range digests {
+		if digestValue(h.Getenv(name)) != digest && (changed == "" || name < changed) {
+			changed = name
+		}
+	}
+	return changed
+}
+
+func digestValue(value string) string {
+	if value == "" {
+		return ""
+	}
+	return Digest(value)
+}
+
+// CompilerEnv lists the variables that CMake reads on a first configure only.
+func CompilerEnv() []string {
+	return []string{
+		"CC", "CXX", "ASM", "FC", "OBJC", "OBJCXX", "HIPCXX", "RC", "CUDACXX", "CUDAHOSTCXX", "CUDAARCHS",
+		"CFLAGS", "CXXFLAGS", "ASMFLAGS", "FFLAGS", "OBJCFLAGS", "OBJCXXFLAGS", "HIPFLAGS", "RCFLAGS", "CUDAFLAGS", "LDFLAGS",
+		"CPATH", "LIBRARY_PATH", "SDKROOT", "MACOSX_DEPLOYMENT_TARGET", "PKG_CONFIG", "PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR", "PKG_CONFIG_SYSROOT_DIR",
+		"CMAKE_GENERATOR", "CMAKE_GENERATOR_INSTANCE", "CMAKE_GENERATOR_PLATFORM", "CMAKE_GENERATOR_TOOLSET", "CMAKE_TOOLCHAIN_FILE",
+		"CMAKE_PREFIX_PATH", "CMAKE_INCLUDE_PATH", "CMAKE_LIBRARY_PATH", "CMAKE_PROGRAM_PATH", "CMAKE_INSTALL_PREFIX",
+		"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CROSSCOMPILING_EMULATOR",
+		"CMAKE_EXPORT_COMPILE_COMMANDS", "CMAKE_COLOR_DIAGNOSTICS", "CMAKE_OSX_ARCHITECTURES", "CMAKE_POLICY_VERSION_MINIMUM",
+	}
+}
