@@ -18,7 +18,9 @@ import (
 	"github.com/crosswright/crosswright/internal/proc"
 )
 
-func usesSccache(v *variant.Variant) bool { return strings.HasPrefix(filepath.Base(v.Cache), "sccache") }
+func usesSccache(v *variant.Variant) bool {
+	return strings.HasPrefix(filepath.Base(v.Cache), "sccache")
+}
 
 // cacheEnv makes ccache hit across checkouts, and log this build's results apart from others'.
 func cacheEnv(v *variant.Variant) []string {

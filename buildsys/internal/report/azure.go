@@ -19,7 +19,9 @@ func (azure) message(text string) string {
 	return strings.NewReplacer("%", "%AZP25", "\r", "%0D", "\n", "%0A").Replace(text)
 }
 
-func (a azure) group(title string) (string, string) { return "##[group]" + a.message(title), "##[endgroup]" }
+func (a azure) group(title string) (string, string) {
+	return "##[group]" + a.message(title), "##[endgroup]"
+}
 
 func (a azure) annotation(level string, p *problem.Problem) string {
 	place := ""

@@ -18,7 +18,9 @@ func (github) message(text string) string {
 	return strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(text)
 }
 
-func (g github) group(title string) (string, string) { return "::group::" + g.message(title), "::endgroup::" }
+func (g github) group(title string) (string, string) {
+	return "::group::" + g.message(title), "::endgroup::"
+}
 
 func (g github) annotation(level string, p *problem.Problem) string {
 	place := ""

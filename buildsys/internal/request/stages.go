@@ -21,7 +21,7 @@ const (
 // Stages is what a run does to each variant.
 type Stages struct {
 	Mode                              Mode
-	OnTrees bool // false for a command such as options, which has no stages
+	OnTrees                           bool // false for a command such as options, which has no stages
 	Clean, Build, Test, Docs, Package bool
 
 	NoTests       string // why tests that would have run are left out

@@ -35,10 +35,10 @@ type Variant struct {
 	Machine  budget.Machine
 	Setup
 
-	State   *tree.State // as it was when the run began; nil if the tree had none
-	Seen files.Stamps // of the state and cache at that time, to tell whether another run has changed them since
-	Kept    bool        // the tree's own flags are used, as the command line agrees with them
-	Foreign bool        // something else configured the tree, and it is used as it stands
+	State   *tree.State  // as it was when the run began; nil if the tree had none
+	Seen    files.Stamps // of the state and cache at that time, to tell whether another run has changed them since
+	Kept    bool         // the tree's own flags are used, as the command line agrees with them
+	Foreign bool         // something else configured the tree, and it is used as it stands
 }
 
 // Setup is what flags, manifest and machine come to. The tree caches it.
@@ -49,8 +49,8 @@ type Setup struct {
 	Defines      []Define
 	Env          []string // NAME=value, for configuring and building
 	Toolchain    toolchains.Toolchain
-	Compilers []string // the cc and c++ that CMake would take by default
-	Distcc string // its path, if compiles are distributed
+	Compilers    []string          // the cc and c++ that CMake would take by default
+	Distcc       string            // its path, if compiles are distributed
 	Cache        string            // the path of ccache or sccache, if one is used
 	Notes        []string          // to show when configuring
 	Warnings     []problem.Problem // to show on every run
