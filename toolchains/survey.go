@@ -17,7 +17,7 @@ import (
 type Finding struct {
 	Kind    string `json:"kind"` // "tool", "sdk", "gpu" or "platform"
 	Name    string `json:"name"`
-	Status  string `json:"status"` // "ok", "missing", "broken", or "limited" for a platform whose tests cannot run
+	Status  string `json:"status"` // "ok", "missing", "broken", "unsuitable" for Requires, or "limited" for a platform whose tests cannot run
 	Version string `json:"version,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Detail  string `json:"detail,omitempty"` // why it was found there, or what is wrong
@@ -25,7 +25,7 @@ type Finding struct {
 }
 
 // Survey lists the host's tools, every install of each SDK, its GPUs, and the
-// platforms, Android's apart. Of the request it uses the paths alone.
+// platforms, Android's apart. Of the request it uses the paths and Requires.
 func Survey(ctx context.Context, h Host, request Request) []Finding {
 	paths := Request{Source: request.Source, CMake: request.CMake, Homes: request.Homes, RISCV: request.RISCV}
 	var parts []func(*resolver) []Finding
@@ -51,7 +51,16 @@ func Survey(ctx context.Context, h Host, request Request) []Finding {
 		})
 	}
 	group.Wait()
-	return slices.Concat(results...)
+	findings := slices.Concat(results...)
+	for i, f := range findings {
+		if f.Kind != "sdk" || f.Status != "ok" {
+			continue
+		}
+		if err := probe.Require(request.Requires, f.Name, f.Version, f.Path); err != nil {
+			findings[i].Status, findings[i].Detail = "unsuitable", problem.All(err)[0].Summary
+		}
+	}
+	return findings
 }
 
 func failed(kind, name, status string, err error) Finding {
