@@ -20,7 +20,7 @@ import (
 func staleness(v *variant.Variant, c proc.Command) string {
 	state := v.State
 	if state == nil || v.Tree.IsUnfinished() {
-		return "the last configure did not finish"
+		return "the last try did not succeed"
 	}
 	for _, name := range variant.CompilerEnv() {
 		if v.Host.Getenv(name) != state.Env[name] {

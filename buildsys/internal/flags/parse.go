@@ -91,9 +91,10 @@ func (p Parser) setting(arg string, following []string) (Setting, int, error) {
 }
 
 func splitFlag(arg string) (name, value string, hasValue bool, err error) {
+	short := map[string]string{"-h": "help", "-R": "tests_regex", "-E": "exclude_regex", "-L": "label_regex", "-LE": "label_exclude"}
 	switch {
-	case arg == "-h":
-		return "help", "", false, nil
+	case short[arg] != "":
+		return short[arg], "", false, nil
 	case strings.HasPrefix(arg, "-D"):
 		return "D", strings.TrimPrefix(arg[2:], "="), len(arg) > 2, nil
 	case strings.HasPrefix(arg, "--") && len(arg) > 2 && arg[2] != '=':

@@ -25,7 +25,7 @@ func (m *Manifest) checkSteps() error {
 		if len(step.Command) == 0 || step.Command[0] == "" {
 			faults = append(faults, m.Problem(key+".command", "the step's command names no program"))
 		}
-		faults = append(faults, m.checkWhen(key+".when", step.When),
+		faults = append(faults, m.checkMachine(key+".when", step.When),
 			m.checkPlaceholders(key+".command", step.Command, append(SDKPlaceholders(), "target")))
 	}
 	return errors.Join(faults...)

@@ -98,11 +98,14 @@ func (r *Request) checkFlagsFitCommand() error {
 		}
 	}
 	needs("validate", stages.Docs, "generate docs", "gen-doc --validate")
-	for _, flag := range []string{"junit", "run_skipped"} {
+	for _, flag := range []string{"junit", "run_skipped", "tests_regex", "exclude_regex", "label_regex", "label_exclude", "rerun_failed"} {
 		needs(flag, stages.Test || stages.NoTests != "", "run tests", "test")
 	}
 	for _, flag := range []string{"format", "stage_only", "from"} {
 		needs(flag, stages.Package, "make packages", "package")
+	}
+	for _, flag := range []string{"max_glibc", "provided", "requires"} {
+		needs(flag, stages.Package || r.Command == "audit", "audit anything", "audit")
 	}
 	return errors.Join(faults...)
 }

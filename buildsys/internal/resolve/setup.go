@@ -13,6 +13,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/internal/release"
 )
@@ -43,6 +44,7 @@ func (w *workspace) complete(ctx context.Context, r *request.Request, v *variant
 		return fromCache(v) // cleaning needs no SDK
 	}
 	if v.LoadSetup(setupKey(v)) {
+		followToolchain(v)
 		return nil
 	}
 	if err := w.findSetup(ctx, v); err != nil || len(v.Toolchain.Dropped) == 0 {
@@ -71,6 +73,13 @@ func (w *workspace) fallBack(ctx context.Context, r *request.Request, v *variant
 	return nil
 }
 
+// followToolchain takes the platform that the user's own toolchain file builds for.
+func followToolchain(v *variant.Variant) {
+	if p, ok := platform.Named(v.Toolchain.Platform); ok {
+		v.Platform = p
+	}
+}
+
 func setupKey(v *variant.Variant) string {
 	set := v.TreeFlags()
 	return variant.Digest(release.Version(), v.Project.Root, v.Tree.Dir, v.Config, v.Machine.CUDAJobs(1), set)
@@ -94,6 +103,7 @@ func (w *workspace) findSetup(ctx context.Context, v *variant.Variant) error {
 	if err := errors.Join(w.findCMake(ctx, s), s.useToolchainFile(), s.useLaunchers(), s.findToolchain(ctx)); err != nil {
 		return err
 	}
+	followToolchain(v)
 	if err := errors.Join(s.settleGenerator(), s.finishDefines()); err != nil {
 		return err
 	}
