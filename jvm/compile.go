@@ -121,10 +121,8 @@ func (u unit) unread() []string {
 }
 
 func (u unit) validate() error {
-	if u.release() > u.JDK.Major {
-		return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", u.JDK.Version, u.release()).
-			WithFrom("[java] release").WithFound("%s (from %s)", u.JDK.Home, u.JDK.From).
-			WithFix("set JAVA_HOME to JDK %d or newer, or lower the release", u.release())
+	if err := u.Validate(); err != nil {
+		return err
 	}
 	if len(u.files.Sources) == 0 {
 		return problem.New(problem.Usage, "there is no .java file in src/main/java or src/main/%s", u.name).At(u.Dir, 0).

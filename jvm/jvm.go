@@ -16,6 +16,7 @@ import (
 
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/jvm/internal/memo"
 	"github.com/crosswright/crosswright/jvm/internal/roots"
 )
@@ -58,6 +59,16 @@ func HasRoots(dir string) bool {
 	return slices.ContainsFunc([]string{roots.Shared, roots.Desktop, roots.Android}, func(root string) bool {
 		return files.IsDir(roots.Main(dir, root))
 	})
+}
+
+// Validate reports a JDK that is too old for the release. Compiling does so too.
+func (b Build) Validate() error {
+	if b.release() <= b.JDK.Major {
+		return nil
+	}
+	return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", b.JDK.Version, b.release()).
+		WithFrom("[java] release").WithFound("%s (from %s)", b.JDK.Home, b.JDK.From).
+		WithFix("set JAVA_HOME to JDK %d or newer, or lower the release", b.release())
 }
 
 // HasAndroidRoot reports whether some of the code is for Android only.

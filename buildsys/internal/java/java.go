@@ -52,10 +52,14 @@ func buildOf(v *variant.Variant) (jvm.Build, error) {
 		h = h.With("JAVA_HOME=" + chosen.Path)
 	}
 	jdk, err := jvm.FindJDK(h)
+	if err != nil {
+		return jvm.Build{}, err
+	}
 	if isChosen {
 		jdk.From = strings.TrimPrefix(chosen.Why, "from ")
 	}
-	return jvm.Build{Dir: dir, Release: v.Project.Manifest.Java.Release, JDK: jdk, Out: v.Tree.Path("java")}, err
+	b := jvm.Build{Dir: dir, Release: v.Project.Manifest.Java.Release, JDK: jdk, Out: v.Tree.Path("java")}
+	return b, b.Validate()
 }
 
 func noRoots(v *variant.Variant) error {

@@ -1,12 +1,12 @@
 package planner
 
 import (
+	"github.com/crosswright/crosswright/buildsys/internal/java"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
-	"github.com/crosswright/crosswright/internal/problem"
 )
 
-func javaSteps(*request.Request, []*variant.Variant) ([]plan.Step, error) {
-	return nil, problem.New(problem.Tool, "--build_java is not supported")
+func javaSteps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error) {
+	return java.Steps(r, variants)
 }
