@@ -83,7 +83,7 @@ func (s *source) stage(ctx context.Context, job *plan.Job, r *request.Request) e
 	if outcome.UpToDate {
 		job.UpToDate()
 	} else {
-		job.Summary("%s %s, %d files", s.part.Info.Name, s.part.Info.Version, len(s.part.Entries(staging.Installed, "")))
+		job.Summary("%s %s", s.part.Info.Name, s.part.Info.Version)
 	}
 	if dir := v.Flags.Value("stage_only"); dir != "" {
 		if dir, err = s.part.Export(dir); err == nil {
