@@ -94,6 +94,9 @@ func (a AAR) Assemble(ctx context.Context, h toolchains.Host, dir string) (Conte
 	return contents, nil
 }
 
+// Namespace makes a valid namespace of a Maven group and a project's name.
+func Namespace(group, name string) string { return aarformat.Namespace(group + "." + name) }
+
 // Validate reports what is wrong with the description, before anything is built.
 func (a AAR) Validate() error {
 	var errs []error

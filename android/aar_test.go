@@ -225,4 +225,9 @@ func TestANamespaceMustBeAJavaPackage(t *testing.T) {
 	for _, namespace := range []string{"", "demo", "org.example.my-lib", "org.example.native", `a.b"/>`} {
 		expectProblem(t, AAR{Namespace: namespace}.Validate(), problem.Usage, "namespace")
 	}
+	for name, want := range map[string]string{"My-Lib": "org.my_co.my_lib", "7zip": "org.my_co.lib7zip", "native": "org.my_co.libnative"} {
+		if got := Namespace("org.my-co", name); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }

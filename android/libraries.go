@@ -115,9 +115,9 @@ func matchesAny(patterns []string, name string) bool {
 func (s *librarySet) find(name string, available []string) string {
 	// The sysroot's libraries are stubs, good only for linking.
 	own := slices.DeleteFunc(slices.Clone(available), func(path string) bool { return files.Within(s.ndk.Dir, path) })
-	candidates := slices.DeleteFunc(slices.Clone(own), func(path string) bool { return filepath.Base(path) != name })
+	// The NDK's own C++ library comes before a copy that came with a prebuilt, which may be older.
+	candidates := slices.DeleteFunc(slices.Clone(own), func(path string) bool { return filepath.Base(path) != name || name == sharedSTL })
 	if !androidloader.IsSystem(name) {
-		// The NDK's own C++ library comes before an older copy that lies beside a prebuilt.
 		for _, dir := range s.ndk.RuntimeDirs(s.abi) {
 			candidates = append(candidates, filepath.Join(dir, name))
 		}

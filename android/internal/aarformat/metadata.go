@@ -16,11 +16,22 @@ import (
 // IsNamespace reports whether Android's build tools take name as a manifest's package.
 func IsNamespace(name string) bool {
 	return regexp.MustCompile(`^[A-Za-z]\w*(\.[A-Za-z]\w*)+$`).MatchString(name) &&
-		!slices.ContainsFunc(strings.Split(name, "."), IsKeyword)
+		!slices.ContainsFunc(strings.Split(name, "."), isKeyword)
 }
 
-// IsKeyword reports whether Java reserves the word. An app's build generates Java source in the namespace.
-func IsKeyword(word string) bool {
+// Namespace changes dotted words as little as it takes to pass IsNamespace.
+func Namespace(dotted string) string {
+	words := strings.Split(regexp.MustCompile(`[^\w.]`).ReplaceAllString(strings.ToLower(dotted), "_"), ".")
+	for i, word := range words {
+		if word == "" || word[0] < 'a' || isKeyword(word) {
+			words[i] = "lib" + word
+		}
+	}
+	return strings.Join(words, ".")
+}
+
+// isKeyword reports whether Java reserves the word. An app's build generates Java source in the namespace.
+func isKeyword(word string) bool {
 	return slices.Contains(strings.Fields(`abstract assert boolean break byte case catch char class const continue
 		default do double else enum extends false final finally float for goto if implements import instanceof int
 		interface long native new null package private protected public return short static strictfp super switch

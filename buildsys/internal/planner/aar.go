@@ -1,12 +1,12 @@
 package planner
 
 import (
+	"github.com/crosswright/crosswright/buildsys/internal/aar"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
-	"github.com/crosswright/crosswright/internal/problem"
 )
 
-func aarSteps(*request.Request, []*variant.Variant) ([]plan.Step, error) {
-	return nil, problem.New(problem.Tool, "making an AAR is not supported")
+func aarSteps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error) {
+	return aar.Steps(r, variants)
 }

@@ -1,0 +1,69 @@
+package staging
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+)
+
+// Headers stages only the public headers of a request, for a package that gathers
+// its own libraries. It returns their paths by the name that #include takes, and
+// none for a project that ships none.
+func Headers(ctx context.Context, h host.Host, request Request, output io.Writer) (map[string]string, error) {
+	s := &stager{Request: request, host: h, output: output, part: &Part{Dir: filepath.Join(request.Work, "part")}}
+	if err := s.readTree(); err != nil {
+		return nil, err
+	}
+	rules, err := s.chooseRules()
+	if err != nil || len(rules.scripts)+len(s.Headers) == 0 {
+		return nil, err
+	}
+	include := s.part.path(Installed + "/include")
+	if len(s.Headers) == 0 {
+		include = s.part.path(Installed + "/" + cmp.Or(s.cache["CMAKE_INSTALL_INCLUDEDIR"], "include"))
+	}
+
+	var last record
+	inputs, recordPath := s.digestInputs(rules), filepath.Join(request.Work, "record.json")
+	data, _ := os.ReadFile(recordPath) // without it, the headers are staged again
+	if json.Unmarshal(data, &last) != nil || last.Inputs != inputs || last.Staged.Changed() != "" || rules.runCode {
+		if err := s.stageHeaders(ctx, rules); err != nil {
+			return nil, err
+		}
+		if err := writeJSON(recordPath, record{Inputs: inputs, Staged: files.Stamp(expand([]string{include})...)}); err != nil {
+			return nil, err
+		}
+	}
+	headers := map[string]string{}
+	for _, path := range expand([]string{include}) {
+		if files.IsFile(path) {
+			headers[filepath.ToSlash(files.Shorten(include, path))] = path
+		}
+	}
+	return headers, nil
+}
+
+func (s *stager) stageHeaders(ctx context.Context, chosen rules) error {
+	faults := []error{os.RemoveAll(s.Work)}
+	if len(s.Headers) == 0 {
+		faults = append(faults, s.install(ctx, chosen))
+	}
+	for _, dir := range s.Headers {
+		faults = append(faults, s.copyHeaders(dir))
+	}
+	return errors.Join(faults...)
+}
+
+// DependencyOf names the dependency that a target belongs to, or returns "" for one of the project's own.
+func DependencyOf(project, tree string, model *cmake.Model, target cmake.Target) string {
+	s := &stager{Request: Request{Project: project, Tree: tree}, model: model}
+	return s.dependencyOf(cmake.Directory{Source: target.Source, Build: target.Build})
+}
