@@ -29,7 +29,14 @@ type Options struct {
 	Name string
 	// Statement adds to what the package states itself.
 	Statement Statement
+	// Strict makes an error of each warning.
+	Strict bool
 }
+
+// OtherKind is the error for a file that is neither a binary nor a package.
+type OtherKind struct{ *problem.Problem }
+
+func (o OtherKind) Unwrap() error { return o.Problem }
 
 // File audits a binary, a package, or a folder as if it were an archive.
 // Damage is a finding; the error is for a file that cannot be audited at all.
@@ -42,7 +49,7 @@ func File(ctx context.Context, path string, options Options) (*Report, error) {
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return nil, problem.New(problem.Usage, "not a file or a folder").At(name, 0)
 	}
-	return audit(ctx, name, info.Size(), options.Statement, func(p *pack) error {
+	return audit(ctx, name, info.Size(), options, func(p *pack) error {
 		if info.IsDir() {
 			p.kind = folderKind
 			return unpack.Folder(ctx, path, p.addLoose)
@@ -53,7 +60,7 @@ func File(ctx context.Context, path string, options Options) (*Report, error) {
 
 // Entries audits the package that entries would make, without inflating it again.
 func Entries(ctx context.Context, entries []archive.Entry, options Options) (*Report, error) {
-	return audit(ctx, options.Name, 0, options.Statement, func(p *pack) error {
+	return audit(ctx, options.Name, 0, options, func(p *pack) error {
 		for _, entry := range entries {
 			var err error
 			if entry.Path != "" && entry.Link == "" {
@@ -77,8 +84,8 @@ func FromSystem(p platform.Platform, library string) bool {
 	return supply.Of(p.OS, "glibc", library) == supply.System
 }
 
-func audit(ctx context.Context, name string, size int64, statement Statement, fill func(*pack) error) (*Report, error) {
-	if err := statement.Check(); err != nil {
+func audit(ctx context.Context, name string, size int64, options Options, fill func(*pack) error) (*Report, error) {
+	if err := options.Statement.Check(); err != nil {
 		return nil, problem.New(problem.Usage, "%v", err)
 	}
 	p := newPack(ctx, filepath.Base(name), unpack.NewBudget(size))
@@ -93,13 +100,18 @@ func audit(ctx context.Context, name string, size int64, statement Statement, fi
 	case isDisk:
 		return nil, unreadable(name, err)
 	case errors.Is(err, errUnknownKind):
-		return nil, problem.New(problem.Usage, "%v", err).At(name, 0).
-			WithFix("give a library or program, a zip or tar archive, a JAR, AAR, APK, NuGet package or wheel")
+		return nil, OtherKind{problem.New(problem.Usage, "%v", err).At(name, 0).
+			WithFix("give a library or program, a zip or tar archive, a JAR, AAR, APK, NuGet package or wheel")}
 	case err != nil:
 		report.Findings = append(report.Findings, unpackFinding(err))
 	default:
-		p.judge(statement, "", report)
+		p.judge(options.Statement, "", report)
 		report.Statement = p.statement
+	}
+	for i := range report.Findings {
+		if options.Strict {
+			report.Findings[i].Severity = Error
+		}
 	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message))
@@ -111,7 +123,7 @@ func audit(ctx context.Context, name string, size int64, statement Statement, fi
 }
 
 func unreadable(name string, err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == name {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(failed.Path) == filepath.Base(name) {
 		err = failed.Err
 	}
 	return problem.New(problem.Usage, "cannot be read: %v", err).At(name, 0)
@@ -120,6 +132,9 @@ func unreadable(name string, err error) error {
 func unpackFinding(err error) Finding {
 	if errors.Is(err, unpack.ErrLimit) {
 		return Finding{Severity: Error, Check: "limit", Message: "is " + limitOf(err).Error(), Fix: "unpack it yourself if you trust it, and audit the folder"}
+	}
+	if errors.Is(err, unpack.ErrNotArchive) {
+		return Finding{Severity: Error, Check: "damaged", Message: "is named as a package, but is neither a zip nor a tar archive", Fix: copyAgain}
 	}
 	reason := "is damaged: "
 	if errors.Is(err, io.ErrUnexpectedEOF) {

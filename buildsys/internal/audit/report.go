@@ -121,6 +121,27 @@ func (r *Report) Summary() string {
 	return summary
 }
 
+// Heading is the verdict in one line, with what it was given on.
+func (r *Report) Heading() string {
+	verdict, details := "ok", []string{r.Summary()}
+	if !r.Passed {
+		verdict = "FAILED"
+	}
+	if len(r.Binaries) == 0 && !r.Passed { // it may well hold some that could not be read
+		return printable(r.File) + ": " + verdict
+	}
+	if r.Statement.MaxGlibc != "" {
+		details = append(details, "max_glibc "+r.Statement.MaxGlibc)
+	}
+	for _, requirement := range r.Statement.Requires {
+		details = append(details, "requires "+requirement.String())
+	}
+	if len(r.Statement.Provided) > 0 {
+		details = append(details, "provided: "+someOf(r.Statement.Provided))
+	}
+	return printable(fmt.Sprintf("%s: %s (%s)", r.File, verdict, strings.Join(details, "; ")))
+}
+
 // Table writes a row for each binary, with its verdict.
 func (r *Report) Table(to io.Writer) error {
 	if len(r.Binaries) == 0 {

@@ -2,10 +2,102 @@ package driver
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/crosswright/crosswright/buildsys/internal/audit"
+	"github.com/crosswright/crosswright/buildsys/internal/event"
+	"github.com/crosswright/crosswright/buildsys/internal/report"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
-func (s *session) audit(context.Context) error {
-	return problem.New(problem.Tool, "audit is not supported")
+// auditResult is what audit --json prints. Scripts depend on its fields.
+type auditResult struct {
+	Passed   bool               `json:"passed"`
+	Files    []*audit.Report    `json:"files"`
+	Problems []*problem.Problem `json:"problems"` // of files that were not audited, and between files
+}
+
+func (s *session) audit(ctx context.Context) error {
+	r := s.request
+	_, flagsErr := audit.Statement{}.WithFlags(r.Flags)
+	if err := errors.Join(r.Only("json", "strict", "max_glibc", "provided", "requires"), flagsErr); err != nil {
+		return err
+	}
+	if len(r.Words) == 0 {
+		return problem.New(problem.Usage, "audit needs a file").WithFix("name libraries or packages: crosswright audit dist/*")
+	}
+	result := auditResult{Files: []*audit.Report{}, Problems: []*problem.Problem{}}
+	var paths []string
+	var unread, others, failures []error
+	for _, word := range r.Words {
+		path := files.Resolve(r.Dir, word)
+		verdict, err := s.auditFile(ctx, path, word)
+		switch _, isOther := errors.AsType[audit.OtherKind](err); {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case isOther:
+			others = append(others, err)
+		case err != nil:
+			unread = append(unread, err)
+		default:
+			paths, result.Files = append(paths, path), append(result.Files, verdict)
+			failures = append(failures, verdict.Err())
+		}
+		result.Problems = append(result.Problems, problem.All(err)...)
+	}
+	// Among packages, as in dist/*, a checksum file is no mistake.
+	if len(result.Files) == 0 {
+		unread = append(unread, others...)
+	} else {
+		for _, other := range problem.All(errors.Join(others...)) {
+			s.note("%s: not audited: it %s", other.File, other.Summary)
+		}
+	}
+	for _, overlap := range audit.Overlaps(paths) {
+		result.Problems = append(result.Problems, overlap)
+		if r.Flags.Has("strict") {
+			failures = append(failures, overlap)
+		} else {
+			s.warn(overlap)
+		}
+	}
+	err := errors.Join(slices.Concat(unread, failures)...)
+	if result.Passed = err == nil; r.Flags.Has("json") {
+		report.WriteJSON(s.Stdout, result, "  ")
+	}
+	return err
+}
+
+// auditFile audits one file, and shows its table and warnings.
+func (s *session) auditFile(ctx context.Context, path, typed string) (*audit.Report, error) {
+	r := s.request
+	manifest := r.Project.Manifest
+	stated := audit.Statement{MaxGlibc: manifest.Package.MaxGlibc, Provided: manifest.Package.Provided}
+	if filepath.Ext(path) == ".aar" {
+		stated.Provided = manifest.Android.Provided
+	}
+	stated, err := stated.WithFlags(r.Flags)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := audit.File(ctx, path, audit.Options{Name: typed, Statement: stated, Strict: r.Flags.Has("strict")})
+	if err != nil {
+		return nil, err
+	}
+	if !r.Flags.Has("json") {
+		var text strings.Builder
+		text.WriteString(verdict.Heading() + "\n")
+		if err := verdict.Table(&text); err != nil {
+			return nil, err
+		}
+		s.emit(event.Event{Kind: event.Result, Text: text.String()})
+	}
+	for _, warning := range verdict.Warnings() {
+		s.warn(warning)
+	}
+	return verdict, nil
 }
