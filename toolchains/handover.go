@@ -2,6 +2,7 @@ package toolchains
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,8 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crosswright/crosswright/internal/binfile"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/toolchains/internal/probe"
 )
 
 // Write generates Files and Links, and removes links that an earlier
@@ -113,4 +117,21 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// ConfirmMachine reports the built files that are not of the platform's format
+// and machine type. It passes over those that are absent or no binaries.
+func (t Toolchain) ConfirmMachine(paths ...string) error {
+	target, known := platform.Named(t.Platform)
+	var wrong []string
+	for _, path := range paths {
+		if file, err := binfile.Open(path); err == nil && known && !probe.Suits(file, target) {
+			wrong = append(wrong, fmt.Sprintf("%s is %s for %s", path, file.Format, file.Arch))
+		}
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	return problem.New(problem.Tool, "what was built is not for %s", t.Platform).WithFound("%s", probe.Excerpt(strings.Join(wrong, "\n"))).
+		WithFix("look for a compiler or machine flags that the project, a toolchain file, CC or CFLAGS sets")
 }

@@ -61,7 +61,7 @@ func (a *attempt) run(ctx context.Context) (*diagnose.BuildLog, error) {
 			stop(errMoreSlots)
 		}
 	})
-	c.Stdout, c.Stderr = output, output
+	c.Stdout, c.Stderr, c.Env = output, output, append(c.Env, emulatorEnv(v)...)
 	err := proc.Run(ctx, h, c)
 	return log, errors.Join(err, output.Close())
 }

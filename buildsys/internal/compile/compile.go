@@ -103,10 +103,7 @@ func build(ctx context.Context, job *plan.Job, v *variant.Variant, targets []str
 		default:
 			showRemarks(job, log)
 			reportHits(job, made)
-			if made > 0 {
-				err = checkMachineType(v)
-			}
-			return made, err
+			return made, inspectOutputs(v, made)
 		}
 	}
 }

@@ -97,7 +97,7 @@ func run(ctx context.Context, job *plan.Job, v *variant.Variant, c proc.Command)
 		return err
 	}
 	unread, typos := sortUnread(v, cache, log.Unused())
-	if err := errors.Join(typos, checkInForce(v, cache, log.Unused()), confirmToolchain(v, cache)); err != nil {
+	if err := errors.Join(typos, checkInForce(v, cache, log.Unused()), confirmToolchain(job, v, cache)); err != nil {
 		return err
 	}
 	job.Summary("%s, as %s", v.Generator, reason)

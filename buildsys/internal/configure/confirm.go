@@ -1,11 +1,21 @@
 package configure
 
 import (
+	"errors"
+
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 )
 
-// confirmToolchain checks that the project took the SDKs that were checked.
-func confirmToolchain(v *variant.Variant, cache cmake.Cache) error {
-	return v.Toolchain.Confirm(cache.Values())
+// confirmToolchain checks that the project took the SDKs and the architectures
+// that were checked, and says which GPUs its own choice covers.
+func confirmToolchain(job *plan.Job, v *variant.Variant, cache cmake.Cache) error {
+	built, err := v.AsBuilt()
+	if err == nil {
+		for _, note := range built.Notes[len(v.Toolchain.Notes):] {
+			job.Note("%s", note)
+		}
+	}
+	return errors.Join(v.Toolchain.Confirm(cache.Values()), err)
 }

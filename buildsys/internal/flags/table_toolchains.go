@@ -1,7 +1,14 @@
 package flags
 
+import (
+	"slices"
+
+	"github.com/crosswright/crosswright/toolchains"
+)
+
+// backendFlags gives a backend that has no rows of its own --use_NAME and --NAME_home.
 func backendFlags() []Flag {
-	return []Flag{
+	rows := []Flag{
 		{Name: "use_cuda", BuildPy: true, Tree: true, Option: true, Help: "Build the CUDA backend."},
 		{Name: "cuda_home", BuildPy: true, Arity: One, Kind: Path, Tree: true, Value: "DIR", Help: "The CUDA toolkit. Default: found."},
 		{Name: "cuda_version", BuildPy: true, Arity: One, Tree: true, Value: "VERSION", Help: "The version that the toolkit must have."},
@@ -12,8 +19,15 @@ func backendFlags() []Flag {
 		{Name: "dml_path", BuildPy: true, Arity: One, Kind: Path, Tree: true, Option: true, Value: "DIR", Help: "The DirectML package. Default: found."},
 		{Name: "use_xnnpack", BuildPy: true, Tree: true, Option: true, Help: "Build the XNNPACK backend."},
 		{Name: "xnnpack_home", Arity: One, Kind: Path, Tree: true, Value: "DIR", Help: "An installed XNNPACK. Default: found."},
-		{Name: "fallback_to_cpu", Help: "Build without a backend whose SDK is missing, and say so."},
 	}
+	for _, name := range toolchains.Backends() {
+		if !slices.ContainsFunc(rows, func(row Flag) bool { return row.Name == "use_"+name }) {
+			rows = append(rows,
+				Flag{Name: "use_" + name, Tree: true, Option: true, Help: "Build the " + name + " backend."},
+				Flag{Name: name + "_home", Arity: One, Kind: Path, Tree: true, Value: "DIR", Help: "Its SDK. Default: found."})
+		}
+	}
+	return append(rows, Flag{Name: "fallback_to_cpu", Help: "Build without a backend whose SDK is missing, and say so."})
 }
 
 func hostFlags() []Flag {

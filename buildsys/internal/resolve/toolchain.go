@@ -2,10 +2,15 @@ package resolve
 
 import (
 	"context"
+	"errors"
 	"strings"
 
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
+	"github.com/crosswright/crosswright/buildsys/internal/project"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/toolchains"
 )
 
@@ -19,15 +24,103 @@ type toolchainInput struct {
 }
 
 func findCompilers(ctx context.Context, in toolchainInput) (toolchains.Toolchain, error) {
-	return toolchains.Resolve(ctx, in.Host, toolchainRequest(in))
+	set := in.Variant.Flags
+	toolchain, err := toolchains.Resolve(ctx, in.Host, toolchainRequest(in))
+	for flag, attribute := range map[string]string{"xcode_code_signing_team_id": "DEVELOPMENT_TEAM", "xcode_code_signing_identity": "CODE_SIGN_IDENTITY"} {
+		if name := "CMAKE_XCODE_ATTRIBUTE_" + attribute; toolchain.Defines != nil && set.Has(flag) && in.Defines[name] == "" {
+			toolchain.Defines[name] = set.Value(flag) // a macOS toolchain always has defines
+		}
+	}
+	toolchain.Warnings = append(toolchain.Warnings, idleFlags(in.Variant, toolchain.Generator)...)
+	if set.Value("macos") == "Catalyst" {
+		err = errors.Join(err, problem.New(problem.Tool, "Mac Catalyst is not supported").WithFrom("--macos Catalyst"))
+	}
+	return toolchain, err
 }
 
 func toolchainRequest(in toolchainInput) toolchains.Request {
-	v := in.Variant
-	return toolchains.Request{
-		Platform: v.Platform.Name, Backends: v.Backends, FallbackToCPU: v.Flags.Has("fallback_to_cpu"), Dir: in.Dir,
-		CMake: v.CMake, Generator: v.Generator, Defines: in.Defines, ToolchainFile: in.ToolchainFile,
-		Requires: v.Project.Manifest.Requires.ByName(),
-		CUDA:     toolchains.CUDAOptions{Version: v.Flags.Value("cuda_version"), Architectures: strings.Join(v.Flags.Values("cuda_architectures"), ";")},
+	v, set := in.Variant, in.Variant.Flags
+	wanted := ToolPaths(v.Project, set)
+	wanted.Backends, wanted.FallbackToCPU, wanted.Dir = v.Backends, set.Has("fallback_to_cpu"), in.Dir
+	wanted.CMake, wanted.Generator, wanted.Defines, wanted.ToolchainFile = v.CMake, v.Generator, in.Defines, in.ToolchainFile
+	if set.Has("platform") {
+		wanted.Platform = v.Platform.Name // otherwise a toolchain file may choose it
 	}
+	wanted.CUDA = toolchains.CUDAOptions{Version: set.Value("cuda_version"), Architectures: strings.Join(set.Values("cuda_architectures"), ";")}
+	wanted.Windows = toolchains.WindowsOptions{
+		Toolset: set.Value("msvc_toolset"), SDKVersion: set.Value("windows_sdk_version"), StaticRuntime: set.Has("enable_msvc_static_runtime"),
+	}
+	if set.Has("arm64ec") {
+		wanted.Windows.Architecture = "ARM64EC"
+	}
+	wanted.MacOS = toolchains.MacOSOptions{Arch: set.Value("osx_arch"), Sysroot: set.Value("apple_sysroot"), DeploymentTarget: set.Value("apple_deploy_target")}
+	return wanted
+}
+
+// ToolPaths is the part of a request that says where tools are, and which will do.
+func ToolPaths(p *project.Project, set flags.Set) toolchains.Request {
+	homes := map[string]string{"cudnn": set.Value("cudnn_home"), "directml": set.Value("dml_path")}
+	for _, backend := range toolchains.Backends() {
+		homes[backend] = set.Value(backend + "_home")
+	}
+	return toolchains.Request{
+		Source: p.Root, CMake: set.Value("cmake_path"), Homes: homes, Requires: p.Manifest.Requires.ByName(),
+		RISCV: toolchains.RISCVOptions{ToolchainRoot: set.Value("riscv_toolchain_root"), QEMU: set.Value("riscv_qemu_path")},
+	}
+}
+
+// idleFlags warns of settings for a backend, platform or generator that this build lacks.
+func idleFlags(v *variant.Variant, generator string) (warnings []string) {
+	needs := func(inForce bool, what string, names ...string) {
+		for _, name := range names {
+			if !inForce && v.Flags.Has(name) {
+				warnings = append(warnings, "--"+name+" does nothing without "+what)
+			}
+		}
+	}
+	// With several variants, one command line serves those that have the backend and those that lack it.
+	if v.Name == "" && !v.Flags.Has("fallback_to_cpu") {
+		needs(v.Uses("cuda"), "--use_cuda", "cuda_home", "cuda_version", "cuda_architectures", "cudnn_home", "nvcc_threads")
+		needs(v.Uses("dml"), "--use_dml", "dml_path")
+		needs(v.Uses("xnnpack"), "--use_xnnpack", "xnnpack_home")
+		needs(v.Platform.Arch == "riscv64", "--platform linux-riscv64", "riscv_toolchain_root", "riscv_qemu_path")
+	}
+	needs(generator == "Xcode", "--use_xcode", "xcode_code_signing_team_id", "xcode_code_signing_identity")
+	needs(strings.HasPrefix(generator, "Visual Studio"), "a Visual Studio generator", "msbuild_extra_options")
+	return warnings
+}
+
+// Tools checks that the request's flags can be met, and builds nothing. Outside
+// a project, where there are no options to set, that is the tools alone.
+func Tools(ctx context.Context, r *request.Request) ([]*variant.Variant, error) {
+	if r.Project.Root != "" {
+		return Variants(ctx, r)
+	}
+	selections, err := r.Selections()
+	faults := []error{err}
+	var variants []*variant.Variant
+	var work workspace
+	for _, selection := range selections {
+		s := &setup{Variant: &variant.Variant{Flags: selection.Flags, Project: r.Project, Host: r.Host, Config: "Release"}}
+		s.Label, s.Generator = describe(s.Variant), s.Flags.Value("cmake_generator")
+		for _, setting := range s.Flags {
+			if setting.Name == "D" || setting.Name == "cmake_extra_defines" {
+				faults = append(faults, s.applyDefines(setting, map[string]string{}))
+			} else if _, _, known := r.Project.Manifest.FlagNamed(setting.Name); !known && !setting.IsDriver() {
+				faults = append(faults, problem.New(problem.Usage, "unknown flag %s", flags.Dashed(setting.Name)).
+					WithFix("crosswright --help lists the flags; a project's own work only inside it"))
+			}
+		}
+		err := errors.Join(work.findCMake(ctx, s), s.useToolchainFile(), s.useLaunchers(), s.findToolchain(ctx))
+		if err == nil {
+			err = s.settleGenerator()
+		}
+		for _, warning := range s.Toolchain.Warnings {
+			s.warn(problem.New(0, "%s", warning))
+		}
+		if faults = append(faults, err); err == nil {
+			variants = append(variants, s.Variant)
+		}
+	}
+	return variants, errors.Join(faults...)
 }
