@@ -20,18 +20,18 @@ type stage struct {
 	steps   func(*request.Request, []*variant.Variant) ([]plan.Step, error)
 }
 
-func stages(s request.Stages) []stage {
-	isAndroid := func(v *variant.Variant) bool { return v.Platform.OS == "android" }
+func stages(r *request.Request) []stage {
+	s := r.Stages
+	makesAAR := func(v *variant.Variant) bool { return r.MakesAAR(v.Name) }
 	return []stage{
 		{runs: true, steps: configure.Steps},
 		{runs: s.Clean, steps: compile.CleanSteps},
 		{runs: s.Build || s.Docs, steps: javaSteps, applies: func(v *variant.Variant) bool { return v.Flags.Has("build_java") }},
 		{runs: s.Build, steps: compile.Steps},
-		{runs: s.Test, steps: testSteps},
-		{runs: s.NoTests != "", steps: skippedTests},
+		{runs: s.Test || s.NoTests != "", steps: testSteps},
 		{runs: s.Docs, steps: docSteps},
-		{runs: s.Package, steps: packageSteps, applies: func(v *variant.Variant) bool { return !isAndroid(v) }},
-		{runs: s.Package, steps: aarSteps, applies: isAndroid},
+		{runs: s.Package, steps: packageSteps, applies: func(v *variant.Variant) bool { return !makesAAR(v) }},
+		{runs: s.Package, steps: aarSteps, applies: makesAAR},
 	}
 }
 
@@ -42,7 +42,7 @@ func Plan(r *request.Request, variants []*variant.Variant, factsOf func(*variant
 	}
 	var all []plan.Step
 	var faults []error
-	for _, s := range stages(r.Stages) {
+	for _, s := range stages(r) {
 		chosen := slices.DeleteFunc(slices.Clone(variants), func(v *variant.Variant) bool { return s.applies != nil && !s.applies(v) })
 		if s.runs && len(chosen) > 0 {
 			steps, err := s.steps(r, chosen)
@@ -50,12 +50,4 @@ func Plan(r *request.Request, variants []*variant.Variant, factsOf func(*variant
 		}
 	}
 	return order(all, projectSteps(r, variants, all, factsOf)), errors.Join(faults...)
-}
-
-func skippedTests(r *request.Request, variants []*variant.Variant) ([]plan.Step, error) {
-	var steps []plan.Step
-	for _, v := range variants {
-		steps = append(steps, v.Step("skip", plan.Test).Skipping(r.Stages.NoTests))
-	}
-	return steps, nil
 }

@@ -64,18 +64,18 @@ func (r *Request) variantNames() ([]string, error) {
 }
 
 func (r *Request) selectionsOf(name string) ([]Selection, error) {
-	set, everyABI := r.Flags, r.Command == "android"
+	set := r.Flags
 	var err error
 	if name != "" {
 		args := r.Project.Manifest.Variants[name]
 		if len(args) > 0 && args[0] == "android" {
-			args, everyABI = args[1:], true
+			args = args[1:]
 		}
 		if set, err = r.underCommandLine(args, "variants."+name); err != nil {
 			return nil, err
 		}
 	}
-	if everyABI {
+	if r.MakesAAR(name) {
 		if set, err = r.everyABI(set); err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (r *Request) selectionsOf(name string) ([]Selection, error) {
 	if set, err = r.withImplied(set); err != nil {
 		return nil, err
 	}
-	platforms, set, err := platformsOf(set, r.Host.OS)
+	platforms, set, err := platformsOf(r.withDefaultAPI(set), r.Host.OS)
 	if err != nil {
 		return nil, err
 	}
