@@ -166,7 +166,9 @@ func TestDocsAreTheSameFromAnotherFolderAndZone(t *testing.T) {
 		return all.Bytes()
 	}
 	first := jars("UTC")
-	jars("UTC")
+	if docs, _ := f.desktop().Document(f.ctx, testtools.Host()); docs.Written {
+		t.Error("javadoc is said to have run again")
+	}
 	f.ran(2, "for two runs")
 	f.Out += ":other"
 	if !bytes.Equal(first, jars("Asia/Tokyo")) {

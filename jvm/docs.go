@@ -17,7 +17,10 @@ import (
 )
 
 // Docs are the folders that a sources JAR and a javadoc JAR are made of.
-type Docs struct{ Sources, Javadoc string }
+type Docs struct {
+	Sources, Javadoc string
+	Written          bool // false when nothing had changed
+}
 
 // Document gathers the sources of classes that a Build compiled, and runs javadoc on them.
 func (c Classes) Document(ctx context.Context, h host.Host) (Docs, error) {
@@ -27,7 +30,7 @@ func (c Classes) Document(ctx context.Context, h host.Host) (Docs, error) {
 	}
 	docs := Docs{Sources: u.path("sources"), Javadoc: u.path("javadoc")}
 	task := memo.Task{Record: u.path("documented.json"), Key: u.options(""), Inputs: u.inputs(), Outputs: []string{docs.Sources, docs.Javadoc}}
-	_, _, err := memo.Do(ctx, task, func() (struct{}, error) {
+	_, written, err := memo.Do(ctx, task, func() (struct{}, error) {
 		scratch := u.path("scratch-javadoc")
 		defer os.RemoveAll(scratch)
 		err := errors.Join(os.RemoveAll(scratch), memo.Mirror(docs.Sources, u.files.Sources))
@@ -39,6 +42,7 @@ func (c Classes) Document(ctx context.Context, h host.Host) (Docs, error) {
 		}
 		return struct{}{}, err
 	})
+	docs.Written = written
 	return docs, err
 }
 

@@ -47,17 +47,17 @@ func checkLevels(ctx context.Context, u unit, target Android) (remarks, error) {
 }
 
 func uncheckedNotes(unknown []string, target Android, sdk *apilevel.Database) []string {
-	// Android's own classes gain members the fastest, so they are named first.
+	// Android's own classes gain members the fastest, and java.lang's the slowest.
 	slices.SortStableFunc(unknown, func(a, b string) int {
 		return strings.Compare(strings.Replace(a, "java.lang.", "~", 1), strings.Replace(b, "java.lang.", "~", 1))
 	})
 	switch {
 	case sdk == nil:
-		note := "no Android SDK was found, so API levels were checked only against a built-in table of common additions (set ANDROID_HOME for a full check)"
+		notes := []string{"no Android SDK was found, so API levels come from a partial, built-in table (set ANDROID_HOME)"}
 		if len(unknown) > 0 {
-			note += "; could not check the other uses of " + listed(unknown)
+			notes = append(notes, "could not check every use of "+listed(unknown))
 		}
-		return []string{note}
+		return notes
 	case len(unknown) > 0:
 		return []string{fmt.Sprintf("could not check the API levels of what %s (up to API %d) does not list: %s", target.APIVersions, sdk.Newest, listed(unknown))}
 	}

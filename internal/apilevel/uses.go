@@ -134,7 +134,7 @@ func (c *checker) lookUp(r reference) Need {
 	}
 	// The member may come from a library, of which nothing is known.
 	for _, class := range unknown {
-		if r.name != "" {
+		if r.name != "" && class != "java/lang/Object" {
 			c.unknown[classfile.Dotted(class)] = true
 		}
 	}

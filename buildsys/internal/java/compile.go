@@ -31,7 +31,7 @@ func newCompilation(group []*variant.Variant) (*compilation, error) {
 	}
 	if isAndroid(c.leader) || c.build.HasAndroidRoot() || c.leader.Project.Manifest.Has("android") {
 		c.android = new(jvm.Android)
-		*c.android, c.warnings, err = androidTarget(c.leader, c.build)
+		*c.android, c.warnings, err = androidTarget(c.leader)
 	}
 	return c, err
 }

@@ -3,19 +3,18 @@
 package java
 
 import (
-	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/project"
+	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/jvm"
 )
-
-const defaultMinSDK = 24
 
 // Dir is the folder of the project's Java roots, or "" when it has none.
 func Dir(p *project.Project) (string, error) {
@@ -69,14 +68,25 @@ func noRoots(v *variant.Variant) error {
 }
 
 // androidTarget is what a variant's Android classes are checked against.
-func androidTarget(v *variant.Variant, b jvm.Build) (target jvm.Android, warnings []string, err error) {
-	sdk, err := android.FindSDK(v.Host, android.Locations{SDK: v.Flags.Value("android_sdk_path"), Projects: []string{v.Project.Dir, b.Dir}})
-	// An Android variant's level is the one that its native code is built for.
-	native, _ := strconv.Atoi(strings.TrimPrefix(v.Toolchain.Defines["ANDROID_PLATFORM"], "android-"))
+func androidTarget(v *variant.Variant) (target jvm.Android, warnings []string, err error) {
+	minSDK, _ := request.MinSDK(v.Flags, v.Project)
+	sdk, err := android.FindSDK(v.Host, request.AndroidLocations(v.Flags, v.Project))
 	return jvm.Android{
-		MinSDK: cmp.Or(v.Flags.Int("android_api", native), v.Project.Manifest.Android.MinSDK, defaultMinSDK),
-		Jar:    sdk.AndroidJar, APIVersions: sdk.APIVersions, CheckOnly: !isAndroid(v),
+		MinSDK: minSDK, Jar: sdk.AndroidJar, APIVersions: sdk.APIVersions, CheckOnly: !isAndroid(v),
 	}, sdk.Warnings, err
+}
+
+// undeclaredLibraries warns of JARs that the code may need, and that a package will not bring along.
+func undeclaredLibraries(b jvm.Build) []string {
+	entries, _ := os.ReadDir(filepath.Join(b.Dir, "libs")) // most projects have no such folder
+	var warnings []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasSuffix(name, ".jar") && !strings.Contains(name, "junit") && !strings.Contains(name, "hamcrest") {
+			warnings = append(warnings, "libs/"+name+" is neither packed nor named in the POM: if the library needs it to run, its users must add it")
+		}
+	}
+	return warnings
 }
 
 func isAndroid(v *variant.Variant) bool { return v.Platform.OS == "android" }

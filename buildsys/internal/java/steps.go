@@ -30,6 +30,9 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 		if err != nil {
 			return nil, err // the other groups would only repeat it
 		}
+		if r.Stages.Package && c.build.Dir != "" {
+			c.warnings = append(c.warnings, undeclaredLibraries(c.build)...)
+		}
 		step := c.leader.Step(plan.Java, "")
 		if len(group) > 1 {
 			step.Variant = strings.Replace(c.leader.Label, c.leader.Platform.Name, "android", 1)
@@ -41,7 +44,7 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 		step.Run = c.run
 		steps = append(steps, step)
 		// The AAR's step checks the libraries that it really holds.
-		if c.build.Dir == "" || !r.Stages.Build || isAndroid(c.leader) && r.Stages.Package {
+		if c.build.Dir == "" || !r.Stages.Build || isAndroid(c.leader) && r.Stages.Package && r.MakesAAR(c.leader.Name) {
 			continue
 		}
 		for _, v := range group {
