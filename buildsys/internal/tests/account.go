@@ -191,7 +191,7 @@ func (r *runner) emptyRow(u *unit) Row {
 	case u.filter != "" && u.filter != "*":
 		row.Reason += ": its filter " + u.filter + " selects none"
 		row.advice = "correct the filter, or remove the test"
-	case u.listed && len(u.cases) == 0 && !p.printed.StockMain:
+	case len(u.cases) == 0 && !p.printed.StockMain:
 		// Its own main may be the test.
 		row.Status, row.Output = Skipped, ""
 		row.Reason = "it ran, but holds no GoogleTest case"

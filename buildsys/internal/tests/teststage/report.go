@@ -87,7 +87,7 @@ func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) err
 
 // junitSteps writes one report for all the variants that name the same file. It
 // does so after a failed build too, so that CI cannot publish an older report.
-func junitSteps(stages []*stage, steps []plan.Step) []plan.Step {
+func junitSteps(stages []*stage) []plan.Step {
 	var paths []string
 	for _, s := range stages {
 		if path := s.Flags.Value("junit"); path != "" && !slices.Contains(paths, path) {
@@ -98,9 +98,9 @@ func junitSteps(stages []*stage, steps []plan.Step) []plan.Step {
 	for n, path := range paths {
 		report := plan.Step{Name: "junit " + path, Stage: plan.Test, Title: "junit", Variant: "all variants", Always: true}
 		var covered []*stage
-		for i, s := range stages {
+		for _, s := range stages {
 			if s.Flags.Value("junit") == path {
-				covered, report.Needs, report.Covers = append(covered, s), append(report.Needs, steps[i].Name), append(report.Covers, s.Label)
+				covered, report.Needs, report.Covers = append(covered, s), append(report.Needs, s.steps...), append(report.Covers, s.Label)
 			}
 		}
 		if len(covered) == 1 {

@@ -21,10 +21,10 @@ import (
 	"github.com/crosswright/crosswright/internal/proc"
 )
 
-// Sources are what other stages bring to a run of tests. Any may be nil.
+// Sources are what other stages bring to a run of tests.
 type Sources struct {
 	// Extra gives a built variant's tests that CMake does not know of.
-	Extra func(context.Context, *variant.Variant) ([]tests.Extra, error)
+	Extra func(context.Context, *plan.Job, *variant.Variant) ([]tests.Extra, error)
 	// Device opens the device that runs an Android variant's programs. A problem
 	// with the code Tool says that there is none.
 	Device func(context.Context, *variant.Variant) (device tests.Device, features []string, done func(), err error)
@@ -35,6 +35,7 @@ type stage struct {
 	*variant.Variant
 	request *request.Request
 	sources Sources
+	steps   []string    // that the JUnit report waits for
 	rows    []tests.Row // for the JUnit report
 }
 
@@ -45,16 +46,24 @@ func Steps(r *request.Request, variants []*variant.Variant, sources Sources) ([]
 	for _, v := range variants {
 		s := &stage{Variant: v, request: r, sources: sources}
 		s.whole(tests.Failed, "the tests did not run: an earlier step failed, or the run was stopped")
-		if r.Stages.Test {
-			if err := s.check(); err != nil {
-				return nil, err
-			}
+		if err := s.check(); err != nil {
+			return nil, err
 		}
 		step := v.Step(plan.Test, "")
-		step.Run = s.run
+		step.Run, s.steps = s.run, []string{step.Name}
 		steps, stages = append(steps, step), append(stages, s)
 	}
-	return append(steps, junitSteps(stages, steps)...), nil
+	return append(steps, junitSteps(stages)...), nil
+}
+
+// SkippedReports writes the JUnit reports of a run that leaves its tests out.
+func SkippedReports(r *request.Request, variants []*variant.Variant) []plan.Step {
+	stages := make([]*stage, len(variants))
+	for i, v := range variants {
+		stages[i] = &stage{Variant: v}
+		stages[i].whole(tests.Skipped, r.Stages.NoTests)
+	}
+	return junitSteps(stages)
 }
 
 // check finds bad input before anything is built.
@@ -90,13 +99,9 @@ func (s *stage) run(ctx context.Context, job *plan.Job) error {
 }
 
 func (s *stage) test(ctx context.Context, job *plan.Job) error {
-	if why := s.request.Stages.NoTests; !s.request.Stages.Test {
-		s.skip(job, why)
-		return nil
-	}
 	options, facts := s.options(job), s.Facts(ctx)
 	switch {
-	case s.Platform.OS == "android" && s.sources.Device != nil:
+	case s.Platform.OS == "android":
 		device, features, done, err := s.sources.Device(ctx, s.Variant)
 		if err != nil {
 			return s.cannotRun(job, err)
@@ -111,11 +116,9 @@ func (s *stage) test(ctx context.Context, job *plan.Job) error {
 		}
 	}
 	options.Rules, options.Tolerances = applying(s.Project.Manifest, facts)
-	if s.sources.Extra != nil {
-		var err error
-		if options.Extra, err = s.sources.Extra(ctx, s.Variant); err != nil {
-			return err
-		}
+	var err error
+	if options.Extra, err = s.sources.Extra(ctx, job, s.Variant); err != nil {
+		return err
 	}
 	options.Jobs = job.Slots.Grow(job.Slots.Budget())
 	result, err := tests.Run(ctx, options)
