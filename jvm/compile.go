@@ -4,19 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/crosswright/crosswright/internal/classfile"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/jvm/internal/javac"
-	"github.com/crosswright/crosswright/jvm/internal/jni"
 	"github.com/crosswright/crosswright/jvm/internal/memo"
 	"github.com/crosswright/crosswright/jvm/internal/roots"
 )
@@ -31,15 +28,6 @@ type unit struct {
 	checkOnly bool
 	// excuse may answer the compiler's errors with sources to leave out, and try again.
 	excuse func(output string) (leaveOut, classPath []string, err error)
-}
-
-type native = jni.Method
-
-// compiled is what is remembered of a compilation.
-type compiled struct {
-	Count   int
-	Natives []native
-	LeftOut []string
 }
 
 func (b Build) newUnit(name string) unit {
@@ -59,19 +47,20 @@ func jarsIn(dir string) []string {
 
 func (u unit) path(name string) string { return filepath.Join(u.Out, u.name, name) }
 func (u unit) classes() string         { return u.path("classes") }
+func (u unit) compiled() string        { return u.path("compiled") }
 func (u unit) headers() string         { return u.path("headers") }
 
-// inputs are the files that the unit's outputs depend on.
+// inputs are the files that javac and javadoc read.
 func (u unit) inputs() []string {
 	jdk := []string{filepath.Join(u.JDK.Home, "release"), u.JDK.tool("javac")}
-	return slices.Concat(jdk, u.files.Files(), memo.List(u.stubs...), u.classPathFiles())
+	return slices.Concat(jdk, roots.Paths(u.files.Sources), memo.List(u.stubs...), u.classPathFiles())
 }
 
 func (u unit) classPathFiles() []string {
 	var paths []string
 	for _, entry := range u.classPath {
 		if files.IsDir(entry) {
-			paths = append(paths, memo.List(entry)...)
+			paths = append(paths, slices.DeleteFunc(memo.List(entry), func(path string) bool { return filepath.Ext(path) != ".class" })...)
 		} else {
 			paths = append(paths, entry)
 		}
@@ -92,18 +81,24 @@ func (u unit) compile(ctx context.Context, h host.Host) (Classes, error) {
 	}
 	task := memo.Task{
 		Record: u.path("compiled.json"), Key: []any{u.options(""), u.checkOnly},
-		Inputs: u.inputs(), Outputs: []string{c.Dir, u.headers()},
+		Inputs: u.inputs(), Outputs: []string{u.compiled(), u.headers()},
 	}
-	result, redone, err := memo.Do(ctx, task, func() (result compiled, err error) {
+	var err error
+	c.leftOut, c.Compiled, err = memo.Do(ctx, task, func() (leftOut []string, err error) {
 		scratch := u.path("scratch")
 		defer os.RemoveAll(scratch)
-		if c.Output, result.LeftOut, err = u.runCompiler(ctx, h, scratch); err != nil {
-			return result, err
+		if c.Output, leftOut, err = u.runCompiler(ctx, h, scratch); err != nil {
+			return nil, err
 		}
-		err = u.install(scratch, &result)
-		return result, err
+		return leftOut, errors.Join(
+			memo.Mirror(u.compiled(), memo.Named(filepath.Join(scratch, "classes"))),
+			memo.Mirror(u.headers(), memo.Named(filepath.Join(scratch, "headers"))))
 	})
-	c.Count, c.Compiled, c.unit, c.natives, c.leftOut = result.Count, redone, u, result.Natives, result.LeftOut
+	if err != nil {
+		return c, err
+	}
+	content, redone, err := u.assemble(ctx)
+	c.Count, c.Compiled, c.unit, c.natives = content.Count, c.Compiled || redone, u, content.Natives
 	return c, err
 }
 
@@ -186,46 +181,4 @@ func (u unit) compileProblem(output string) *problem.Problem {
 		p.At(errs[0].File, errs[0].Line)
 	}
 	return p
-}
-
-// install moves what changed from scratch to the unit's folders, beside the resources.
-func (u unit) install(scratch string, result *compiled) error {
-	content := memo.Named(filepath.Join(scratch, "classes"))
-	for _, name := range slices.Sorted(maps.Keys(u.files.Resources)) {
-		if _, clash := content[name]; clash {
-			return problem.New(problem.Failed, "a resource has the name of a class that is compiled from source").
-				At(u.files.Resources[name], 0).WithFix("remove it")
-		}
-		content[name] = u.files.Resources[name]
-	}
-	if err := errors.Join(memo.Mirror(u.classes(), content), memo.Mirror(u.headers(), memo.Named(filepath.Join(scratch, "headers")))); err != nil {
-		return err
-	}
-	classes, err := u.readClasses()
-	result.Count, result.Natives = len(classes), jni.Methods(classes)
-	return err
-}
-
-// readClasses blames a damaged class on the resource that it was copied from.
-func (u unit) readClasses() ([]*classfile.Class, error) {
-	classes, err := classfile.ReadDir(u.classes())
-	for _, p := range problem.All(err) {
-		if resource, ok := u.files.Resources[filepath.ToSlash(files.Shorten(u.classes(), p.File))]; ok {
-			p.File = resource
-		}
-	}
-	return classes, err
-}
-
-// sourceOf finds the file of a class, which need not lie in its package's folder.
-func (u unit) sourceOf(sourcePath string) string {
-	if file, ok := u.files.Sources[sourcePath]; ok {
-		return file
-	}
-	for _, file := range roots.Paths(u.files.Sources) {
-		if filepath.Base(file) == filepath.Base(sourcePath) {
-			return file
-		}
-	}
-	return sourcePath
 }

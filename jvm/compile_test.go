@@ -71,6 +71,11 @@ func TestOnlyWhatChangedIsRedone(t *testing.T) {
 	build()
 	f.ran(1, "after a change for Android")
 
+	f.write("main/resources/new", "")
+	wantText(t, names(build().Dir), "new p/A.class")
+	f.ran(0, "after a change to a resource")
+
+	_ = os.Remove(f.path("main/resources/new"))
 	_ = os.Remove(f.path("main/java/p/q/Old.java"))
 	f.write("main/java/p/A.java", "package p; class A { native void f(); int x; }")
 	if f.desktop().CopyHeaders(headers) != nil || names(classes.Dir) != "p/A.class" || names(headers) != "p_A.h" || header.Changed() != "" {
@@ -173,5 +178,21 @@ func TestDocsAreTheSameFromAnotherFolderAndZone(t *testing.T) {
 	f.Out += ":other"
 	if !bytes.Equal(first, jars("Asia/Tokyo")) {
 		t.Error("the JARs differ")
+	}
+}
+
+func TestAModuleIsCompiledAndDocumentedForTheDesktopOnly(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		"main/java/module-info.java": "module demo { exports p; }",
+		"main/java/p/A.java":         "package p; public class A { B b; }", "main/jvm/p/B.java": "package p; class B {}", "main/android/p/B.java": "package p; class B {}",
+	})
+	f.Release = 11
+	android, err := f.android(Android{MinSDK: 24})
+	if err != nil || names(android.Dir) != "p/A.class p/B.class" || names(f.desktop().Dir) != "module-info.class p/A.class p/B.class" {
+		t.Fatal(err, names(android.Dir))
+	}
+	docs, err := f.desktop().Document(f.ctx, testtools.Host())
+	if wantText(t, names(docs.Javadoc), "demo/p/A.html"); err != nil {
+		t.Error(err)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/jvm/internal/jni"
 	"github.com/crosswright/crosswright/jvm/internal/memo"
 	"github.com/crosswright/crosswright/jvm/internal/roots"
 )
@@ -39,7 +40,7 @@ type Classes struct {
 	Warnings []string
 
 	unit    unit
-	natives []native
+	natives []jni.Method
 	leftOut []string // sources that need an SDK
 }
 

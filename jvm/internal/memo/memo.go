@@ -20,7 +20,7 @@ import (
 )
 
 // format changes whenever the same inputs come to give another result.
-const format = 1
+const format = 2
 
 // Task is work whose result is kept in a file.
 type Task struct {

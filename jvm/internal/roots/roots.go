@@ -74,9 +74,6 @@ func Strays(dir string) []string {
 	return strays
 }
 
-// Files lists every source and resource, in a fixed order.
-func (s Set) Files() []string { return append(Paths(s.Sources), Paths(s.Resources)...) }
-
 // Paths lists the files of a map in the order of their names.
 func Paths(named map[string]string) []string {
 	var paths []string
