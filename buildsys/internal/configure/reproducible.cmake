@@ -1,6 +1,6 @@
 # Keeps the folders that a build ran in, and its time, out of what it makes. It
 # applies to every build, so that packaging one compiles nothing again. Debug
-# builds keep their real paths, for debuggers.
+# information keeps its real paths in Debug builds, for debuggers.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
@@ -27,13 +27,18 @@ function(_crosswright_map_folder folder name)
       set(clang "$<AND:$<COMPILE_LANG_AND_ID:${language},Clang,AppleClang>,$<VERSION_GREATER_EQUAL:${version},12>>")
       add_compile_options(
         "$<$<AND:${shipped},$<OR:${gcc},${clang}>>:-fdebug-prefix-map=${map}>"
-        "$<$<AND:${shipped},${not_test},$<OR:${gcc},${clang}>>:-fmacro-prefix-map=${map}>")
+        "$<$<AND:${not_test},$<OR:${gcc},${clang}>>:-fmacro-prefix-map=${map}>")
     endforeach()
     add_compile_options("$<$<AND:${shipped},$<COMPILE_LANG_AND_ID:ASM,GNU,Clang>>:-fdebug-prefix-map=${map}>")
     # nvcc splits an option at commas, and hands the rest to a shell.
     if(NOT path MATCHES "[, '\"$`\\()<>&|]")
-      add_compile_options("$<$<AND:${shipped},$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>>:-Xcompiler=-ffile-prefix-map=${map}>")
+      set(nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+      add_compile_options(
+        "$<$<AND:${shipped},${nvcc}>:-Xcompiler=-fdebug-prefix-map=${map}>"
+        "$<$<AND:${not_test},${nvcc}>:-Xcompiler=-fmacro-prefix-map=${map}>")
     endif()
+    # With link-time optimisation, GCC's linker step writes debug information too.
+    add_link_options("$<$<AND:${shipped},$<OR:$<LINK_LANG_AND_ID:C,GNU>,$<LINK_LANG_AND_ID:CXX,GNU>>>:-fdebug-prefix-map=${map}>")
   endforeach()
 endfunction()
 

@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/buildsys/internal/audit"
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/compile"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
-	"github.com/crosswright/crosswright/buildsys/internal/packages/sbom"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/staging"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/wheel"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
@@ -20,7 +19,6 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/toolchains"
 )
 
 // builtSource describes a variant as far as flags and manifest can, and plans its staging.
@@ -47,25 +45,11 @@ func builtSource(r *request.Request, v *variant.Variant) (*source, error) {
 	return s, errors.Join(err, statementErr)
 }
 
-// statementOf is what the variant's packages ask of their users' machines.
-func statementOf(v *variant.Variant) audit.Statement {
-	settings := v.Project.Manifest.Package
-	statement := audit.Statement{Provided: slices.Clone(settings.Provided)}
-	if v.Platform.OS == "linux" {
-		statement.MaxGlibc = settings.MaxGlibc
-	}
-	for _, need := range v.Toolchain.Needs {
-		statement.Requires = append(statement.Requires, audit.Requirement{Name: need.Name, Version: need.Value})
-	}
-	// A shared XNNPACK is a package of the system, which users of that flavour install.
-	if v.Uses("xnnpack") && v.Platform.OS == "linux" {
-		statement.Provided = append(statement.Provided, "libXNNPACK.so*", "libpthreadpool.so*", "libcpuinfo.so*")
-	}
-	return statement
-}
-
 func (s *source) stage(ctx context.Context, job *plan.Job, r *request.Request) error {
 	v := s.variant
+	if err := buildShippedTargets(ctx, job, v); err != nil {
+		return err
+	}
 	staged, warnings, err := s.request(ctx, job)
 	if err != nil {
 		return err
@@ -93,6 +77,30 @@ func (s *source) stage(ctx context.Context, job *plan.Job, r *request.Request) e
 	return err
 }
 
+// buildShippedTargets builds what the package needs and the build step may have
+// left out, since the tree could hold an earlier command line's copy of it.
+func buildShippedTargets(ctx context.Context, job *plan.Job, v *variant.Variant) error {
+	settings := v.Project.Manifest.Package
+	byRules := len(settings.Targets)+len(settings.Headers) == 0
+	if byRules && !v.Flags.Has("target") {
+		return nil
+	}
+	model, err := v.Model()
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, target := range model.OfType(cmake.SharedLibrary, cmake.ModuleLibrary, cmake.StaticLibrary, cmake.Executable) {
+		if byRules && target.Installed || slices.Contains(settings.Targets, target.Name) {
+			names = append(names, target.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return compile.Targets(ctx, job, v, names)
+}
+
 // request completes the description from the built tree, and lists what to stage.
 func (s *source) request(ctx context.Context, job *plan.Job) (staging.Request, []*problem.Problem, error) {
 	v, m := s.variant, s.variant.Project.Manifest
@@ -117,40 +125,6 @@ func (s *source) request(ctx context.Context, job *plan.Job) (staging.Request, [
 	staged.Tools, toolsErr = toolsOf(v)
 	staged.Extra, extraErr = s.extraFiles(ctx, job)
 	return staged, findings.Warnings, errors.Join(infoErr, toolsErr, extraErr)
-}
-
-// compilerDLLFolders is where MinGW keeps its run-time DLLs, which no Windows
-// has. NVIDIA's are left out: a package states them as requirements.
-func compilerDLLFolders(v *variant.Variant) []string {
-	return slices.DeleteFunc(slices.Clone(v.Toolchain.LibraryDirs), func(dir string) bool {
-		return v.Platform.OS != "windows" || slices.ContainsFunc(v.Toolchain.Tools, func(tool toolchains.Tool) bool {
-			return (tool.Name == "cuda" || tool.Name == "cudnn") && files.Within(tool.Path, dir)
-		})
-	})
-}
-
-// toolsOf lists the compilers that CMake really used, and the SDKs that it was given.
-func toolsOf(v *variant.Variant) ([]sbom.Tool, error) {
-	replies, err := cmake.ReadReplies(v.Tree.Dir)
-	if err != nil {
-		return nil, err
-	}
-	compilers, err := replies.Compilers()
-	tools := []sbom.Tool{{Name: "cmake", Version: v.CMakeVersion}}
-	for _, compiler := range compilers {
-		if name, known := map[string]string{"GNU": "gcc", "NVIDIA": "nvcc"}[compiler.ID]; known {
-			compiler.ID = name
-		}
-		if compiler.Version != "" {
-			tools = appendNew(tools, sbom.Tool{Name: strings.ToLower(compiler.ID), Version: compiler.Version})
-		}
-	}
-	for _, tool := range v.Toolchain.Tools {
-		if tool.Kind == "sdk" {
-			tools = append(tools, sbom.Tool{Name: tool.Name, Version: tool.Version, SDK: tool.Name != "ndk" && tool.Name != "jdk"})
-		}
-	}
-	return tools, err
 }
 
 // extraFiles lists what a part holds beside the installed files. One that goes to

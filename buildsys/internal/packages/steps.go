@@ -104,8 +104,7 @@ func chosenFormats(r *request.Request, set flags.Set, fallback []string) []strin
 }
 
 func (b bundle) step(r *request.Request) plan.Step {
-	first, title := b.sources[0], "package "+b.format.name
-	step := plan.Step{Stage: plan.Package, Title: title, Variant: first.label}
+	step := plan.Step{Stage: plan.Package, Title: b.format.name, Variant: b.sources[0].label}
 	var labels []string
 	for _, s := range b.sources {
 		labels, step.Needs = append(labels, s.label), append(step.Needs, s.step.Name)
@@ -113,7 +112,7 @@ func (b bundle) step(r *request.Request) plan.Step {
 	if len(labels) > 1 {
 		step.Variant, step.Covers = strings.Join(labels, ", "), labels
 	}
-	step.Name = title + " " + step.Variant
+	step.Name = "package " + b.format.name + " " + step.Variant
 	// Packing uses every core, and holds the folder's lock.
 	step.Turn = "dist"
 	step.Run = func(ctx context.Context, job *plan.Job) error { return b.run(ctx, job, r) }

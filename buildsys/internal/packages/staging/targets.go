@@ -43,10 +43,6 @@ func (s *stager) copyTarget(name string) error {
 		return p
 	}
 	target := shippable[i]
-	if !files.IsFile(target.Artifacts[0]) {
-		return problem.New(problem.Usage, "the target %s has not been built", name).WithFrom("targets under [package]").
-			WithFix("name it with --target, as the default build leaves it out")
-	}
 	folder := "lib"
 	if target.Type == cmake.Executable || target.Type != cmake.StaticLibrary && s.Target().OS == "windows" {
 		folder = "bin"
