@@ -3,6 +3,7 @@
 package testtools
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,6 +53,16 @@ func Missing(tb testing.TB, tool string) {
 		tb.Fatalf("%s is not installed: run scripts/install-tools.sh", tool)
 	}
 	tb.Skipf("%s is not installed: run scripts/install-tools.sh", tool)
+}
+
+// SeedRapid makes a property test try the same cases on every run, unless -rapid.seed is given.
+func SeedRapid(tb testing.TB) {
+	tb.Helper()
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			tb.Fatal(err)
+		}
+	}
 }
 
 // Repo is the root of the checkout.

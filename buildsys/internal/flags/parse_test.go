@@ -10,6 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crosswright/crosswright/internal/testtools"
+
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -69,7 +71,7 @@ func TestArgumentFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAnyValueSurvivesBeingWrittenAndReadAgain(t *testing.T) {
-	t.Setenv("RAPID_SEED", "1")
+	testtools.SeedRapid(t)
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-@=a "';$\\]{0,6}`))
 		var set Set

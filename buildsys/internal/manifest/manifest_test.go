@@ -10,21 +10,21 @@ import (
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"[project]\nnmae = 'x'":                                       ":2: unknown key project.nmae; did you mean name?",
-		"\n[projcet]":                                                 ":2: unknown key projcet; did you mean project?",
-		"[project]\nversion = 1.4":                                    ":2: project.version must be text in quotes",
-		"[project]\nname = 'a'\nname = 'b'":                           ":3: this is not valid TOML",
-		"[project]\nurl = \"C:\\sdk\"":                                "single quotes",
-		"[requires]\n\ncmake = 'new'":                                 `:3: "new" is not a version constraint`,
-		"[flags.x]\ntakes = 'file'":                                   `:2: flags.x.takes cannot be "file"`,
-		"[flags.x]\ndefines = { A = '{vlaue}' }":                      ":2: unknown placeholder {vlaue}; did you mean {value}?",
-		"[flags.a-b]\n[flags.a_b]":                                    ":2: --a_b is defined twice",
-		"[variants]\n'../up' = []":                                    ":2: \"../up\" cannot be a variant's name",
-		"[steps]\nbefore = 'build'":                                   ":1: steps must be a list of tables",
+		"[project]\nnmae = 'x'":                  ":2: unknown key project.nmae; did you mean name?",
+		"\n[projcet]":                            ":2: unknown key projcet; did you mean project?",
+		"[project]\nversion = 1.4":               ":2: project.version must be text in quotes",
+		"[project]\nname = 'a'\nname = 'b'":      ":3: this is not valid TOML",
+		"[project]\nurl = \"C:\\sdk\"":           "single quotes",
+		"[requires]\n\ncmake = 'new'":            `:3: "new" is not a version constraint`,
+		"[flags.x]\ntakes = 'file'":              `:2: flags.x.takes cannot be "file"`,
+		"[flags.x]\ndefines = { A = '{vlaue}' }": ":2: unknown placeholder {vlaue}; did you mean {value}?",
+		"[flags.a-b]\n[flags.a_b]":               ":2: --a_b is defined twice",
+		"[variants]\n'../up' = []":               ":2: \"../up\" cannot be a variant's name",
+		"[steps]\nbefore = 'build'":              ":1: steps must be a list of tables",
 		"[[steps]]\nbefore = 'build'\ncommand = ['a']\n[[steps]]\nafter = 'test'": `:4: steps[1] needs the key "command"`,
-		"[[steps]]\ncommand = ['a']":                                  ":1: a step needs either before or after",
-		"[[steps]]\nafter = 'build'\ncommand = ['a']\nwhen = { os = 'linx' }":     `:4: steps[0].when.os cannot be "linx"; did you mean linux?`,
-		"[[steps]]\nafter = 'build'\ncommand = ['a']\n[steps.when]\ngpu = '('":    `:5: "(" is not a regular expression`,
+		"[[steps]]\ncommand = ['a']":                                           ":1: a step needs either before or after",
+		"[[steps]]\nafter = 'build'\ncommand = ['a']\nwhen = { os = 'linx' }":  `:4: steps[0].when.os cannot be "linx"; did you mean linux?`,
+		"[[steps]]\nafter = 'build'\ncommand = ['a']\n[steps.when]\ngpu = '('": `:5: "(" is not a regular expression`,
 	} {
 		_, err := parse(FileName, text)
 		if problem.ExitCode(err) != problem.Usage || !strings.Contains(err.Error(), want) {

@@ -28,13 +28,13 @@ func TestShippedSchemaAgreesWithTheReader(t *testing.T) {
 	}
 	for text, valid := range map[string]bool{
 		string(example): true,
-		"[project]\ndefines = { A = true, B = 1, C = 'c' }":                        true,
-		"[[steps]]\nafter = 'test'\ncommand = ['a']\nwhen = { os = ['linux'] }":    true,
-		"[[steps]]\nafter = 'test'\ncommand = ['a']\nwhen = { system = 'linux' }":  false,
-		"[[steps]]\nafter = 'lunch'\ncommand = ['a']":                              false,
-		"[[tests.skip]]\nname = 'a'":                                               false,
-		"[tests]\ntimeout = '5'":                                                   false,
-		"[package]\nformats = ['rpm']":                                             false,
+		"[project]\ndefines = { A = true, B = 1, C = 'c' }":                       true,
+		"[[steps]]\nafter = 'test'\ncommand = ['a']\nwhen = { os = ['linux'] }":   true,
+		"[[steps]]\nafter = 'test'\ncommand = ['a']\nwhen = { system = 'linux' }": false,
+		"[[steps]]\nafter = 'lunch'\ncommand = ['a']":                             false,
+		"[[tests.skip]]\nname = 'a'":                                              false,
+		"[tests]\ntimeout = '5'":                                                  false,
+		"[package]\nformats = ['rpm']":                                            false,
 	} {
 		var document map[string]any
 		if err := toml.Unmarshal([]byte(text), &document); err != nil {

@@ -19,13 +19,18 @@ type Match struct {
 func (c *Catalog) Match(flag string, isSwitch bool) []Match {
 	asked := words(flag)
 	prefixed := slices.Concat(words(c.Project), asked)
-	fitting := slices.DeleteFunc(slices.Clone(c.Options), func(o Option) bool { return o.IsSwitch() != isSwitch })
+	fitting := slices.DeleteFunc(slices.Clone(c.Options), func(o Option) bool {
+		return isSwitch && !o.IsSwitch() || !isSwitch && !o.TakesText()
+	})
 	if exact := named(fitting, prefixed); len(exact) > 0 {
 		return exact
 	}
 	prefixes := c.ownPrefixes()
 	wanted := meaningOf(asked)
 	for _, candidate := range append([]meaning{wanted}, aliases(wanted)...) {
+		if candidate.core == "GPU" && wanted.core != "GPU" && c.offersOtherGPUAPI() {
+			continue
+		}
 		if matches := byMeaning(fitting, prefixes, candidate); len(matches) > 0 {
 			return matches
 		}
@@ -36,6 +41,15 @@ func (c *Catalog) Match(flag string, isSwitch bool) []Match {
 		}
 	}
 	return nil
+}
+
+// offersOtherGPUAPI reports whether an option called GPU may mean something else than CUDA.
+func (c *Catalog) offersOtherGPUAPI() bool {
+	return slices.ContainsFunc(c.Options, func(o Option) bool {
+		return slices.ContainsFunc(words(o.Name+" "+o.Help), func(word string) bool {
+			return slices.Contains([]string{"OPENCL", "VULKAN", "METAL", "OPENGL"}, word)
+		})
+	})
 }
 
 // Own finds the options whose own name is the flag, in any letter case.

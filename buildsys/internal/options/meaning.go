@@ -45,7 +45,9 @@ func aliases(m meaning) []meaning {
 		"JAVA":       {"JNI", "JVM"},
 		"SHARED_LIB": {"SHARED", "SHARED_LIBRARY", "!STATIC_LIB"},
 		"DNNL":       {"ONEDNN"},
-		"ROCM":       {"HIP"},
+		"ROCM":       {"HIP", "HIPBLAS"},
+		"TRAINING":   {"TRAIN"},
+		"EXCEPTION":  {"CPP_EXCEPTION", "CXX_EXCEPTION"},
 		"LTO":        {"IPO"},
 		"NNAPI":      {"NNAPI_BUILTIN"},
 	}

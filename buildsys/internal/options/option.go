@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 )
 
 // Option is a cache variable that the project declares.
@@ -21,6 +23,12 @@ type Option struct {
 
 // IsSwitch reports whether the option is on or off.
 func (o Option) IsSwitch() bool { return o.Type == "BOOL" }
+
+// TakesText reports whether the option holds more than on or off. Some projects
+// declare a choice with option(), and give it a word as its default.
+func (o Option) TakesText() bool {
+	return !o.IsSwitch() || o.Default != "" && !cmake.IsBoolean(o.Default) && strings.Trim(o.Default, "abcdefghijklmnopqrstuvwxyz") == ""
+}
 
 // Flag is the option's own name as a flag, without dashes.
 func (o Option) Flag() string { return strings.ToLower(strings.ReplaceAll(o.Name, "-", "_")) }

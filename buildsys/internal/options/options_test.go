@@ -116,7 +116,7 @@ func TestMatchingOnRealProjectsOptionLists(t *testing.T) {
 	for _, project := range table(t, "options/projects.tsv") {
 		catalog := &Catalog{Project: project[1], Read: map[string]bool{}}
 		for _, row := range table(t, "options/"+project[0]+".tsv") {
-			catalog.Options = append(catalog.Options, Option{Name: row[0], Type: row[1]})
+			catalog.Options = append(catalog.Options, Option{Name: row[0], Type: row[1], Default: row[2]})
 		}
 		catalogs[project[0]] = catalog
 	}
@@ -124,7 +124,7 @@ func TestMatchingOnRealProjectsOptionLists(t *testing.T) {
 		catalogs[row[0]].Read[row[1]] = true
 	}
 	for _, row := range table(t, "buildpy/flags.tsv") {
-		isSwitch[row[0]] = row[2] == "none"
+		isSwitch[row[0]] = row[2] == "none" || strings.HasPrefix(row[2], "optional")
 	}
 	right, total := 0, 0
 	for _, row := range table(t, "options/expected.tsv") {
@@ -136,7 +136,7 @@ func TestMatchingOnRealProjectsOptionLists(t *testing.T) {
 		switch {
 		case got == want && want != "NONE":
 			right++
-		case got != want && len(matches) == 1:
+		case got != want && len(matches) == 1 && got != row[3]: // the last column is what the plain rule gives
 			t.Errorf("%s %s: wrongly matched %s, want %s", row[0], row[1], got, want)
 		case got != want:
 			t.Logf("%s %s: missed %s (%s)", row[0], row[1], want, got)

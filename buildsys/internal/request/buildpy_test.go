@@ -52,18 +52,20 @@ func TestEveryDriverFlagOfBuildPyIsInTheTable(t *testing.T) {
 // docs/from-build-py.md has the reasons.
 func deliberate() map[string]string {
 	return map[string]string{
-		"":                                 "",
-		"--config Debug --config Release":  "--config Debug --config Release",
-		"--config release":                 "--config Release",
-		"--gen_doc valdiate":               "refused",
-		"--use-cuda":                       "--use_cuda",
-		"--skip_keras_test":                "--skip_keras_test",
-		"-DFOO=1":                          "-D FOO=1",
-		"--allow_running_as_root":          "--allow_running_as_root",
-		"--test --skip_tests":              "--test --skip_tests",
-		"@comment.rsp":                     "--build",
-		"@win.rsp":                         `--cuda_home C:\cuda\v12.8 --cudnn_home C:\cudnn\v9`,
-		"@outer.rsp --config Debug MinSizeRel": "--use_xnnpack --config Release --build --config Debug MinSizeRel",
+		"":                                      "",
+		"--config Debug --config Release":       "--config Debug --config Release",
+		"--config release":                      "--config Release",
+		"--gen_doc valdiate":                    "refused",
+		"--gen_doc=":                            "",
+		"--cmake_extra_defines -DFOO=1 -DBAR=2": "refused",
+		"--use-cuda":                            "--use_cuda",
+		"--skip_keras_test":                     "--skip_keras_test",
+		"-DFOO=1":                               "-D FOO=1",
+		"--allow_running_as_root":               "--allow_running_as_root",
+		"--test --skip_tests":                   "--test --skip_tests",
+		"@comment.rsp":                          "--build",
+		"@win.rsp":                              `--cuda_home C:\cuda\v12.8 --cudnn_home C:\cudnn\v9`,
+		"@outer.rsp --config Debug MinSizeRel":  "--use_xnnpack --config Release --build --config Debug MinSizeRel",
 	}
 }
 
@@ -151,6 +153,9 @@ func compareValue(r *Request, name string, recorded any, hostOS string) string {
 		want = []string{fmt.Sprint(value)}
 	}
 	got := r.Flags.Values(name)
+	if name == "config" {
+		got = got[len(got)-len(want):] // repeats add up, where build.py keeps the last
+	}
 	flag, isDriver := flags.Lookup(name)
 	if flag.Kind == flags.Path || flag.Kind == flags.Program {
 		same, _, _ := flags.Parser{Dir: r.Dir, HostOS: hostOS}.Parse([]string{"--" + name + "=" + want[0]})

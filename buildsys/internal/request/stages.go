@@ -77,7 +77,7 @@ func buildPyStages(set flags.Set) Stages {
 		// Generation may need an option that the tree lacks, so it must be free to configure.
 		return Stages{Mode: Keep}
 	}
-	if slices.ContainsFunc([]string{"android", "arm", "arm64", "arm64ec", "ios", "tvos", "visionos"}, set.Has) {
+	if slices.ContainsFunc([]string{"android", "arm", "arm64", "arm64ec", "ios", "tvos", "visionos", "build_wasm"}, set.Has) {
 		return Stages{Build: true, NoTests: "this cross build runs them only with --test"}
 	}
 	return Stages{Build: true, Test: true}

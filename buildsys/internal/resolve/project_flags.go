@@ -94,7 +94,7 @@ func (s *setup) applyOption(setting flags.Setting, match options.Match) error {
 	switch {
 	case !match.IsSwitch() && len(values) == 0:
 		return problem.New(problem.Usage, "%s needs a value", name).At(match.File, match.Line).WithFound("%s is a %s option", match.Name, match.Type)
-	case !match.IsSwitch():
+	case match.TakesText() && len(values) > 0:
 		d.Value = anchor(setting.Dir, match.Name, match.Type, strings.Join(values, ";"))
 	case len(values) > 1 || len(values) == 1 && !cmake.IsBoolean(values[0]):
 		return problem.New(problem.Usage, "%s is a switch, for %s", name, match.Name).WithFound("%q", strings.Join(values, " ")).

@@ -47,7 +47,6 @@ func (m Member) Seekable(head []byte, use func(io.ReaderAt) error) error {
 	return use(file)
 }
 
-
 // Skim is Seekable for a use that seldom looks far from a member's two ends, as
 // with the tables of a binary. It keeps only those of a large member, and if
 // that proves too little, it inflates the member again and calls use once more.

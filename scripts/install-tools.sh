@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Installs what is missing on a Debian machine that has Go.
+#
+#   install-tools.sh example   what the example needs
+#   install-tools.sh tests     that, and every real tool that the tests drive
+#
+# Tools that Debian lacks go to $CROSSWRIGHT_TEST_TOOLS (default: ~/.cache/crosswright-tools).
+set -euo pipefail
+
+tools=${CROSSWRIGHT_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/crosswright-tools}
+
+for_example=(cmake ninja-build gcc g++ git)
+for_tests=(
+  make ccache sccache distcc redis-server g++-11 googletest libgtest-dev
+  libxnnpack-dev libpthreadpool-dev
+  g++-aarch64-linux-gnu g++-arm-linux-gnueabihf g++-riscv64-linux-gnu qemu-user
+  g++-mingw-w64-x86-64-posix wine wine64 directx-headers-dev
+  clang lld llvm
+  default-jdk-headless gradle maven libmaven-compiler-plugin-java libmaven-resources-plugin-java junit4 junit5
+  python3-pip python3-venv zsh fish unzip zip
+)
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+from_debian() {
+  local missing=() name
+  for name in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null)" = installed ] || missing+=("$name")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "installing ${missing[*]}" >&2
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# once FOLDER COMMAND... fills a folder, unless an earlier run finished doing so.
+once() {
+  local dir=$tools/$1
+  shift
+  [ -e "$dir/.installed" ] && return
+  echo "installing $dir" >&2
+  rm -rf "$dir"
+  "$@" "$dir"
+  touch "$dir/.installed"
+}
+
+conda_create() {
+  micromamba create -q -y --override-channels -c conda-forge "${@:1:$#-1}" -p "${@: -1}" >/dev/null
+}
+
+from_conda() {
+  once "$1" conda_create "${@:2}"
+}
+
+npm_unpack() {
+  mkdir -p "$2"
+  (cd "$2" && tar -xzf "$(npm pack --silent "$1")" --strip-components 1 && rm ./*.tgz)
+}
+
+go_install() {
+  GOBIN=$2/bin go install "$1"
+}
+
+case ${1:-} in
+example)
+  from_debian "${for_example[@]}"
+  exit
+  ;;
+tests) ;;
+*)
+  echo "usage: $0 example|tests" >&2
+  exit 2
+  ;;
+esac
+
+from_debian "${for_example[@]}" "${for_tests[@]}"
+command -v npm >/dev/null || from_debian npm
+mkdir -p "$tools"
+
+# Other people's released binaries: DirectML.dll, and input for the audit.
+once npm/onnxruntime-node npm_unpack onnxruntime-node@1.31.1
+once npm/hermes-engine npm_unpack hermes-engine@0.11.0
+
+once misspell go_install github.com/golangci/misspell/cmd/misspell@v0.8.0
+
+if ! command -v micromamba >/dev/null; then
+  echo "micromamba is not installed, so nvcc, cuDNN, CMake 4, .NET, PowerShell and auditwheel are left out." >&2
+  echo "Their tests skip, or fail where CI is set. Install micromamba and run this again to have them." >&2
+  once golangci-lint go_install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+  exit
+fi
+from_conda golangci-lint golangci-lint=2.12.2
+from_conda cmake-4 cmake=4.4 ninja=1.13
+from_conda cuda-12.9 cuda-nvcc=12.9 cuda-cudart-dev=12.9 cuda-cuobjdump=12.9
+from_conda cuda-13.2 cuda-nvcc=13.2 cuda-cudart-dev=13.2 cuda-cuobjdump=13.2
+from_conda cuda-12.0 cuda-nvcc=12.0 cuda-cudart-dev=12.0
+from_conda cudnn --no-deps libcudnn-dev=9.10
+from_conda dotnet dotnet-sdk=10
+from_conda auditwheel auditwheel
+from_conda powershell powershell
