@@ -1,115 +1,17 @@
-// Package jvm builds the Java side of a native library, for the desktop and for
-// Android, with a JDK's own tools. It checks the classes against the native
-// libraries and Android's API levels, and writes JARs.
-//
-// It finds no Android SDK, builds no native code and prints nothing. Each
-// method of Build redoes only what has changed since it last succeeded.
+// Package jvm lets a magefile ask which JDK the driver would use, so that its own
+// targets run Java with the same one. It installs nothing and prints nothing.
 package jvm
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
+	"os"
 
-	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
-	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm/internal/jni"
-	"github.com/crosswright/crosswright/jvm/internal/memo"
-	"github.com/crosswright/crosswright/jvm/internal/roots"
+	"github.com/crosswright/crosswright/internal/jvm"
 )
 
-// Build is a project's Java code, and what compiles it.
-type Build struct {
-	Dir     string // holds src/main; absolute
-	Release int    // the Java release to compile for; 0 means 8
-	JDK     JDK
-	Out     string // a folder of the build's own; absolute
-}
-
-// Classes is the outcome of compiling for one platform.
-type Classes struct {
-	Dir      string   // classes and resources, laid out as in a JAR
-	Count    int      // of class files
-	Compiled bool     // false when nothing had changed
-	Output   string   // the compiler's warnings, when it ran
-	Notes    []string // what could not be checked
-	Warnings []string
-
-	unit    unit
-	natives []jni.Method
-	leftOut []string // sources that need an SDK
-}
-
-// FindDir returns the folder of a project that holds its Java roots: java/ or
-// the project's own. It returns "" when the project has no Java code there.
-func FindDir(project string) string {
-	for _, dir := range []string{filepath.Join(project, "java"), project} {
-		if HasRoots(dir) {
-			return dir
-		}
-	}
-	return ""
-}
-
-// HasRoots reports whether dir holds src/main/java, src/main/jvm or src/main/android.
-func HasRoots(dir string) bool {
-	return slices.ContainsFunc([]string{roots.Shared, roots.Desktop, roots.Android}, func(root string) bool {
-		return files.IsDir(roots.Main(dir, root))
-	})
-}
-
-// Validate reports a JDK that is too old for the release. Compiling does so too.
-func (b Build) Validate() error {
-	if b.release() <= b.JDK.Major {
-		return nil
-	}
-	return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", b.JDK.Version, b.release()).
-		WithFrom("[java] release").WithFound("%s (from %s)", b.JDK.Home, b.JDK.From).
-		WithFix("set JAVA_HOME to JDK %d or newer, or lower the release", b.release())
-}
-
-// HasAndroidRoot reports whether some of the code is for Android only.
-func (b Build) HasAndroidRoot() bool { return files.IsDir(roots.Main(b.Dir, roots.Android)) }
-
-// IsSplit reports whether the desktop and Android each have a root of their own.
-func (b Build) IsSplit() bool {
-	return b.HasAndroidRoot() && files.IsDir(roots.Main(b.Dir, roots.Desktop))
-}
-
-// Desktop compiles the shared root and src/main/jvm.
-func (b Build) Desktop(ctx context.Context, h host.Host) (Classes, error) {
-	u := b.newUnit(roots.Desktop)
-	var err error
-	if u.files, err = roots.ForPlatform(b.Dir, roots.Desktop); err != nil {
-		return Classes{}, err
-	}
-	return u.compile(ctx, h)
-}
-
-// CopyHeaders makes dir hold just the JNI headers. One whose text is the same
-// keeps its time, so that no native code is recompiled for it.
-func (c Classes) CopyHeaders(dir string) error { return memo.Mirror(dir, memo.Named(c.unit.headers())) }
-
-// NativeClasses names the classes that declare native methods, as in org.example.Outer$Inner.
-func (c Classes) NativeClasses() []string {
-	var names []string
-	for _, method := range c.natives {
-		names = append(names, strings.ReplaceAll(method.Class, "/", "."))
-	}
-	return slices.Compact(names)
-}
-
-func (b Build) release() int { return cmp.Or(b.Release, 8) }
-
-// listed spells a list for a message, with its first few items.
-func listed(items []string) string {
-	const most = 5
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+// FindJDK returns the folder that holds bin/javac: JAVA_HOME, else the JDK on
+// PATH, else the newest in the usual folders. The manifest is not read.
+func FindJDK() (home string, err error) {
+	jdk, err := jvm.FindJDK(host.Current(os.Environ()))
+	return jdk.Home, err
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crosswright/crosswright/android"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/scripttest"
 	"github.com/crosswright/crosswright/internal/standin"
 	"github.com/crosswright/crosswright/internal/testtools"

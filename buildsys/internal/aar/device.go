@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/tests"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 

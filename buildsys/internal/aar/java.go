@@ -8,15 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/java"
 	"github.com/crosswright/crosswright/buildsys/internal/packages"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/maven"
-	"github.com/crosswright/crosswright/jvm"
 )
 
 // addClasses adds what the java step compiled, and the project's own rules for apps that shrink it.

@@ -12,13 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/audit"
 	"github.com/crosswright/crosswright/buildsys/internal/packages"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/dist"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 )

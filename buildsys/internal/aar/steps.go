@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/audit"
 	"github.com/crosswright/crosswright/buildsys/internal/java"
 	"github.com/crosswright/crosswright/buildsys/internal/packages"
@@ -19,6 +18,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/options"
 	"github.com/crosswright/crosswright/internal/proc"
 	"github.com/crosswright/crosswright/internal/testtools"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 func part(section, text string) Part {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 const flavourPrefix = "requirements-"

@@ -10,13 +10,13 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/report"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/resolve"
+	"github.com/crosswright/crosswright/internal/android"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // checkup is what doctor found.

@@ -3,7 +3,7 @@ package flags
 import (
 	"slices"
 
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // backendFlags gives a backend that has no rows of its own --use_NAME and --NAME_home.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
-	"github.com/crosswright/crosswright/jvm"
+	"github.com/crosswright/crosswright/internal/jvm"
 )
 
 // compilation is the java step of one desktop variant, or of some Android ABIs.

@@ -17,9 +17,9 @@ import (
 	"github.com/crosswright/crosswright/internal/archive"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/jar"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/maven"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
 )
 
 // The folders of a part's Java files.

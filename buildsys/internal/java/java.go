@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/project"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/android"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
 )
 
 // Dir is the folder of the project's Java roots, or "" when it has none.

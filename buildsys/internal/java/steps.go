@@ -13,8 +13,8 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
 )
 
 // jniStage follows the build, beside the tests.

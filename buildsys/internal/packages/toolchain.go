@@ -9,7 +9,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/packages/sbom"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/files"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // statementOf is what the variant's packages ask of their users' machines.

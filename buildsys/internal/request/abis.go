@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
 	"github.com/crosswright/crosswright/buildsys/internal/project"
+	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
 )
 
 // The API levels that apply when none is named.

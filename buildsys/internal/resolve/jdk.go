@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/crosswright/crosswright/buildsys/internal/java"
+	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/jvm"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // addJDK finds the JDK, and hands it and the JNI headers to the project's CMake code.

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crosswright/crosswright/android"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/android"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // findNDK gives an Android variant the NDK's compilers, and then its backends.

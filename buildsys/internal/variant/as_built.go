@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // AsBuilt is the toolchain with Needs and Notes for the CUDA architectures that

@@ -8,7 +8,7 @@ import (
 
 	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
 	"github.com/crosswright/crosswright/buildsys/internal/when"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // Facts is what a when condition is held against. A processor or an adapter

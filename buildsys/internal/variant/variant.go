@@ -17,7 +17,7 @@ import (
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // Variant is one build tree, and all that a run knows of it before any step starts.

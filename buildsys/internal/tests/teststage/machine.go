@@ -14,7 +14,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
 	"github.com/crosswright/crosswright/buildsys/internal/when"
 	"github.com/crosswright/crosswright/internal/problem"
-	"github.com/crosswright/crosswright/toolchains"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // describeMachine fills in the processor and the adapter that tests will see.

@@ -1,0 +1,151 @@
+package android
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/crosswright/crosswright/internal/android/internal/aarformat"
+	"github.com/crosswright/crosswright/internal/archive"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/toolchains"
+)
+
+// AAR describes an Android library. Every path in it is absolute.
+type AAR struct {
+	Name      string // as find_package takes it, through Prefab
+	Version   string
+	Namespace string // the manifest's package, such as "org.example.tinyrt"
+	MinSDK    int
+	TargetSDK int // 0 leaves it to the app
+	Builds    []Build
+
+	ClassesJar string   // empty for a native-only AAR
+	ProGuard   []string // files of rules, added to the generated ones
+	Extra      []Entry  // further files, such as a licence
+	// Provided holds names or patterns of libraries that reach the app some other way. They are neither packed nor missed.
+	Provided []string
+}
+
+// Build is what was built for one ABI.
+type Build struct {
+	Toolchain toolchains.Toolchain // from Resolve
+	Libraries []string             // these are shipped
+	Available []string             // these are shipped if a shipped one needs them
+	Headers   map[string]string    // public headers: paths by the name that #include takes
+}
+
+// Entry is a file of an archive: its Name there, and the Path or Data of its content.
+type Entry = archive.Entry
+
+// Contents is an AAR that has passed its audit. It survives a round trip through JSON.
+type Contents struct {
+	Entries   []Entry
+	Symbols   []Entry             // the unstripped libraries, for an archive of their own
+	Libraries map[string][]string // by ABI, the paths that the shipped libraries were taken from
+	Notes     []string
+	Warnings  []string
+}
+
+// WriteZip writes Contents.Entries as an AAR, or Contents.Symbols as a zip file.
+// Its bytes depend only on the entries and the date given to them.
+func WriteZip(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
+	return archive.WriteZipContext(ctx, w, entries, modified)
+}
+
+// Assemble gathers the libraries, strips them into dir and audits them. It first
+// empties dir, which must be its alone. A library that would not load on a device
+// at MinSDK is a problem with exit code 6, and then there are no entries.
+func (a AAR) Assemble(ctx context.Context, h host.Host, dir string) (Contents, error) {
+	contents := Contents{Libraries: map[string][]string{}}
+	if err := errors.Join(a.Validate(), os.RemoveAll(dir)); err != nil {
+		return contents, err
+	}
+	sets := make([]librarySet, len(a.Builds))
+	errs := make([]error, len(a.Builds))
+	var group sync.WaitGroup
+	for i, build := range a.Builds {
+		group.Go(func() { errs[i] = sets[i].prepare(ctx, h, a, build, dir) })
+	}
+	group.Wait()
+	for _, set := range sets {
+		contents.Warnings = append(contents.Warnings, set.warnings...)
+		for _, library := range set.libraries {
+			contents.Libraries[set.abi] = append(contents.Libraries[set.abi], library.source)
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return contents, err
+	}
+	contents.Notes = broughtAlong(sets)
+	contents.Warnings = append(contents.Warnings, unevenLibraries(sets)...)
+
+	entries, err := a.entries(sets, &contents)
+	if err != nil {
+		return contents, err
+	}
+	contents.Entries, contents.Symbols = entries, symbolEntries(sets)
+	archive.Sort(contents.Entries)
+	archive.Sort(contents.Symbols)
+	return contents, nil
+}
+
+// Namespace makes a valid namespace of a Maven group and a project's name.
+func Namespace(group, name string) string { return aarformat.Namespace(group + "." + name) }
+
+// Validate reports what is wrong with the description, before anything is built.
+func (a AAR) Validate() error {
+	var errs []error
+	if !aarformat.IsNamespace(a.Namespace) {
+		errs = append(errs, problem.New(problem.Usage, "%q cannot be the namespace of an AAR", a.Namespace).
+			WithFix("set [android] namespace to a Java package name with a dot in it, such as org.example.mylib"))
+	}
+	if a.TargetSDK > 0 && a.TargetSDK < a.MinSDK {
+		errs = append(errs, problem.New(problem.Usage, "the minimum SDK (%d) is above the target SDK (%d)", a.MinSDK, a.TargetSDK))
+	}
+	return errors.Join(errs...)
+}
+
+func (a AAR) entries(sets []librarySet, contents *Contents) ([]archive.Entry, error) {
+	entries := aarformat.Metadata(a.Namespace, a.MinSDK, a.TargetSDK)
+	if a.ClassesJar != "" {
+		rules, err := aarformat.ProGuard(a.ClassesJar, a.ProGuard)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, rules, archive.Entry{Name: "classes.jar", Path: a.ClassesJar})
+	}
+	var native []aarformat.Native
+	for i, set := range sets {
+		for _, library := range set.libraries {
+			entries = append(entries, archive.Entry{Name: set.entryName(library.name), Path: library.shipped})
+			if library.chosen {
+				native = append(native, aarformat.Native{
+					Name: library.name, Path: library.shipped, File: library.file,
+					ABI: set.abi, API: set.api, NDK: set.ndk.Major(), Headers: a.Builds[i].Headers,
+				})
+			}
+		}
+	}
+	prefab, warnings, err := aarformat.Prefab(a.Name, a.Version, native)
+	contents.Warnings = append(contents.Warnings, warnings...)
+	return slices.Concat(entries, prefab, a.Extra), err
+}
+
+// symbolEntries lays the unstripped libraries out as ndk-stack and Google Play take them.
+func symbolEntries(sets []librarySet) []archive.Entry {
+	var entries []archive.Entry
+	for _, set := range sets {
+		for _, library := range set.libraries {
+			if library.shipped != library.source {
+				entries = append(entries, archive.Entry{Name: set.abi + "/" + library.name, Path: library.source})
+			}
+		}
+	}
+	return entries
+}

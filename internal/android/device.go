@@ -1,0 +1,121 @@
+package android
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/android/internal/adb"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/toolchains"
+)
+
+// Tree is a built tree whose programs are to run on a device. Every path in it is absolute.
+type Tree struct {
+	Toolchain toolchains.Toolchain // from Resolve
+	Source    string
+	Dir       string
+	Libraries []string // shared libraries that its programs may need
+	Scratch   string   // a folder on the host that the Device may empty and fill
+}
+
+// NoDevice is the error of OpenDevice when nothing suitable is connected.
+type NoDevice struct{ Reason, Fix string }
+
+func (e *NoDevice) Error() string { return e.Reason }
+
+// Device is a phone or emulator that runs one tree's programs, in a folder of their own.
+type Device struct {
+	Serial      string
+	API         int
+	CPUFeatures []string // as /proc/cpuinfo spells them
+
+	adb    adb.Device
+	tree   Tree
+	target target
+	root   string          // on the device
+	pushed map[string]bool // by path on the device
+}
+
+// OpenDevice takes the first device that can run the tree's programs, or the one
+// that ANDROID_SERIAL names. The caller must Close it.
+func OpenDevice(ctx context.Context, h host.Host, where Locations, tree Tree) (*Device, error) {
+	built, err := targetOf(h, tree.Toolchain)
+	if err != nil {
+		return nil, err
+	}
+	sdk, err := FindSDK(h, where)
+	if err != nil {
+		return nil, err
+	}
+	if sdk.ADB == "" {
+		return nil, &NoDevice{"adb was not found, so no device can be reached", "install the Android SDK's platform-tools, and set ANDROID_HOME"}
+	}
+	chosen, err := chooseDevice(ctx, h, sdk.ADB, built)
+	if err != nil {
+		return nil, err
+	}
+	// The folder's name is the same each time, so that a run clears up after one that was killed.
+	machine, _ := os.Hostname()
+	root := fmt.Sprintf("/data/local/tmp/crosswright-%.6x", sha256.Sum256([]byte(machine+tree.Dir)))
+	d := &Device{Serial: chosen.Serial, API: chosen.API, adb: chosen, tree: tree, target: built, root: root, pushed: map[string]bool{}}
+	processor, err := chosen.Shell(ctx, "rm -rf "+root+" && mkdir -p "+root+" && cat /proc/cpuinfo")
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(processor) {
+		if key, value, _ := strings.Cut(line, ":"); slices.Contains([]string{"Features", "flags"}, strings.TrimSpace(key)) {
+			d.CPUFeatures = strings.Fields(value)
+			break
+		}
+	}
+	return d, nil
+}
+
+func chooseDevice(ctx context.Context, h host.Host, program string, built target) (adb.Device, error) {
+	devices, err := adb.List(ctx, h, program)
+	if err != nil {
+		return adb.Device{}, err
+	}
+	if serial := h.Getenv("ANDROID_SERIAL"); serial != "" {
+		if devices = slices.DeleteFunc(devices, func(d adb.Device) bool { return d.Serial != serial }); len(devices) == 0 {
+			return adb.Device{}, problem.New(problem.Tool, "the device %s is not connected", serial).
+				WithFrom("ANDROID_SERIAL").WithFix("name one that `adb devices` lists, or unset the variable")
+		}
+	}
+	var reasons []string
+	for _, device := range devices {
+		if device.State != "device" {
+			reasons = append(reasons, device.Serial+" is "+device.State)
+			continue
+		}
+		switch err := device.Describe(ctx); {
+		case err != nil:
+			return device, err
+		case !slices.Contains(device.ABIs, built.abi):
+			reasons = append(reasons, device.Serial+" runs "+strings.Join(device.ABIs, " and "))
+		case device.API < built.api:
+			reasons = append(reasons, fmt.Sprintf("%s has API %d", device.Serial, device.API))
+		case device.HidesExitCode && h.OS == "windows":
+			reasons = append(reasons, device.Serial+" is too old to pass exit codes to Windows")
+		default:
+			return device, nil
+		}
+	}
+	absent := &NoDevice{Reason: "no Android device is connected", Fix: fmt.Sprintf("connect a device or start an emulator with %s and API %d or higher", built.abi, built.api)}
+	if len(reasons) > 0 {
+		absent.Reason = "no connected Android device suits: " + strings.Join(reasons, "; ")
+	}
+	return adb.Device{}, absent
+}
+
+// Close removes all that was put on the device. It does so even once ctx has ended.
+func (d *Device) Close(ctx context.Context) error {
+	_, err := d.adb.Shell(context.WithoutCancel(ctx), "rm -rf "+d.root)
+	return errors.Join(err, os.RemoveAll(d.tree.Scratch))
+}

@@ -1,0 +1,85 @@
+// Package android builds for Android with no Gradle: it finds and checks the SDK
+// and NDK, assembles and audits an AAR, and runs programs on a device. It never
+// runs CMake, installs nothing and prints nothing.
+package android
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/crosswright/crosswright/internal/android/internal/locate"
+	"github.com/crosswright/crosswright/internal/android/internal/ndk"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+)
+
+// Locations says where to look before the environment and the usual folders. Every path is absolute.
+type Locations struct {
+	SDK      string   `json:"sdk,omitempty"`      // a folder that the user named; never swapped for another
+	NDK      string   `json:"ndk,omitempty"`      // likewise
+	Projects []string `json:"projects,omitempty"` // folders that may hold a local.properties
+}
+
+func (l Locations) search(h host.Host) *locate.Search {
+	return &locate.Search{Host: h, SDK: l.SDK, NDK: l.NDK, Projects: l.Projects}
+}
+
+// SDK is an Android SDK. A path is empty where that part is not installed.
+type SDK struct {
+	Dir, Why    string
+	Level       int    // of the newest platform
+	AndroidJar  string // of that platform
+	APIVersions string // its api-versions.xml
+	ADB         string // the SDK's, else the one on PATH
+	Warnings    []string
+}
+
+// FindSDK looks for an SDK. Nothing requires one, so finding none is no error: Dir is then empty.
+func FindSDK(h host.Host, where Locations) (SDK, error) {
+	search := where.search(h)
+	place, err := search.FindSDK()
+	sdk := SDK{Dir: place.Path, Why: place.Why, Warnings: search.Warnings}
+	if sdk.Dir != "" {
+		sdk.findPlatform()
+		sdk.ADB = h.LookPath(filepath.Join(sdk.Dir, "platform-tools", "adb"))
+	}
+	if sdk.ADB == "" {
+		sdk.ADB = h.LookPath("adb")
+	}
+	return sdk, err
+}
+
+func (sdk *SDK) findPlatform() {
+	var newest *version.Version
+	for _, dir := range ndk.Subfolders(filepath.Join(sdk.Dir, "platforms")) {
+		// Such as android-34, android-37.0 or android-34-ext8. A preview has a code name, and is passed over.
+		level, err := version.NewVersion(strings.TrimPrefix(filepath.Base(dir), "android-"))
+		jar := filepath.Join(dir, "android.jar")
+		if err != nil || !files.IsFile(jar) || newest != nil && !level.GreaterThan(newest) {
+			continue
+		}
+		newest, sdk.Level, sdk.AndroidJar, sdk.APIVersions = level, level.Segments()[0], jar, ""
+		// Before API 26 the database came with the platform tools.
+		for _, folder := range []string{filepath.Join(sdk.Dir, "platform-tools", "api"), filepath.Join(dir, "data")} {
+			if path := filepath.Join(folder, "api-versions.xml"); files.IsFile(path) {
+				sdk.APIVersions = path
+			}
+		}
+	}
+}
+
+// FindNDK returns the folder of the NDK that Resolve takes when no version is required.
+func FindNDK(h host.Host, where Locations) (string, error) {
+	search := where.search(h)
+	sdk, err := search.FindSDK()
+	if err != nil {
+		return "", err
+	}
+	found, _, err := search.FindNDK(sdk, "")
+	if err != nil {
+		return "", err
+	}
+	return found.Dir, nil
+}

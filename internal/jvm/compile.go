@@ -1,0 +1,184 @@
+package jvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/jvm/internal/javac"
+	"github.com/crosswright/crosswright/internal/jvm/internal/memo"
+	"github.com/crosswright/crosswright/internal/jvm/internal/roots"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// unit is one run of the compiler: the desktop's classes, Android's, or the tests.
+type unit struct {
+	Build
+	name      string
+	files     roots.Set
+	classPath []string // JARs and folders
+	stubs     []string // roots of sources that are read but not compiled
+	checkOnly bool
+	// excuse may answer the compiler's errors with sources to leave out, and try again.
+	excuse func(output string) (leaveOut, classPath []string, err error)
+}
+
+func (b Build) newUnit(name string) unit {
+	return unit{Build: b, name: name, classPath: jarsIn(filepath.Join(b.Dir, "libs"))}
+}
+
+func jarsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // most projects have no such folder
+	var jars []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".jar") {
+			jars = append(jars, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return jars
+}
+
+func (u unit) path(name string) string { return filepath.Join(u.Out, u.name, name) }
+func (u unit) classes() string         { return u.path("classes") }
+func (u unit) compiled() string        { return u.path("compiled") }
+func (u unit) headers() string         { return u.path("headers") }
+
+// inputs are the files that javac and javadoc read.
+func (u unit) inputs() []string {
+	jdk := []string{filepath.Join(u.JDK.Home, "release"), u.JDK.tool("javac")}
+	return slices.Concat(jdk, roots.Paths(u.files.Sources), memo.List(u.stubs...), u.classPathFiles())
+}
+
+func (u unit) classPathFiles() []string {
+	var paths []string
+	for _, entry := range u.classPath {
+		if files.IsDir(entry) {
+			paths = append(paths, slices.DeleteFunc(memo.List(entry), func(path string) bool { return filepath.Ext(path) != ".class" })...)
+		} else {
+			paths = append(paths, entry)
+		}
+	}
+	return paths
+}
+
+func (u unit) compile(ctx context.Context, h host.Host) (Classes, error) {
+	c := Classes{Dir: u.classes(), Warnings: u.unread()}
+	if module, ok := u.files.Sources["module-info.java"]; ok && (u.release() < 9 || u.name == roots.Android) {
+		delete(u.files.Sources, "module-info.java")
+		if u.name == roots.Desktop {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is left out: Java %d has no modules", module, u.release()))
+		}
+	}
+	if err := u.validate(); err != nil {
+		return c, err
+	}
+	task := memo.Task{
+		Record: u.path("compiled.json"), Key: []any{u.options(""), u.checkOnly},
+		Inputs: u.inputs(), Outputs: []string{u.compiled(), u.headers()},
+	}
+	var err error
+	c.leftOut, c.Compiled, err = memo.Do(ctx, task, func() (leftOut []string, err error) {
+		scratch := u.path("scratch")
+		defer os.RemoveAll(scratch)
+		if c.Output, leftOut, err = u.runCompiler(ctx, h, scratch); err != nil {
+			return nil, err
+		}
+		return leftOut, errors.Join(
+			memo.Mirror(u.compiled(), memo.Named(filepath.Join(scratch, "classes"))),
+			memo.Mirror(u.headers(), memo.Named(filepath.Join(scratch, "headers"))))
+	})
+	if err != nil {
+		return c, err
+	}
+	content, redone, err := u.assemble(ctx)
+	c.Count, c.Compiled, c.unit, c.natives = content.Count, c.Compiled || redone, u, content.Natives
+	return c, err
+}
+
+func (u unit) unread() []string {
+	var warnings []string
+	if ignored := slices.DeleteFunc(slices.Clone(u.files.Ignored), func(path string) bool {
+		return filepath.Base(path) == "AndroidManifest.xml"
+	}); len(ignored) > 0 {
+		warnings = append(warnings, "neither compiled nor packed, since resources belong in a folder named resources: "+listed(ignored))
+	}
+	if strays := roots.Strays(u.Dir); len(strays) > 0 && u.name != testsUnit {
+		warnings = append(warnings, listed(strays)+" is not read: the folders of src/main are java, jvm, android, resources, resources-jvm and resources-android")
+	}
+	return warnings
+}
+
+func (u unit) validate() error {
+	if err := u.Validate(); err != nil {
+		return err
+	}
+	if len(u.files.Sources) == 0 {
+		return problem.New(problem.Usage, "there is no .java file in src/main/java or src/main/%s", u.name).At(u.Dir, 0).
+			WithFix("add the sources, or set [java] dir to the folder that holds src/main")
+	}
+	return nil
+}
+
+// options are those that javac and javadoc share, for a run in dir.
+func (u unit) options(dir string) []string {
+	release := strconv.Itoa(u.release())
+	options := []string{"-encoding", "UTF-8", "-classpath", javac.PathList(dir, u.classPath...), "-sourcepath", javac.PathList(dir, u.stubs...)}
+	if _, modular := u.files.Sources["module-info.java"]; modular {
+		options = []string{"-encoding", "UTF-8", "--module-path", javac.PathList(dir, u.classPath...)}
+	}
+	if u.JDK.Major == 8 {
+		return append(options, "-source", release)
+	}
+	return append(options, "--release", release)
+}
+
+// runCompiler compiles into an empty folder, so that no class outlives its source.
+func (u unit) runCompiler(ctx context.Context, h host.Host, scratch string) (output string, leftOut []string, err error) {
+	sources := roots.Paths(u.files.Sources)
+	for len(sources) > 0 {
+		if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(filepath.Join(scratch, "classes"), 0o777)); err != nil {
+			return "", nil, err
+		}
+		options := append(u.options(scratch), "-d", "classes", "-h", "headers", "-g", "-proc:none", "-implicit:none", "-Xlint:-options")
+		if u.JDK.Major == 8 {
+			options = append(options, "-target", strconv.Itoa(u.release()))
+		}
+		output, err = javac.Run(ctx, h, u.JDK.tool("javac"), scratch, append(options, sources...))
+		if !javac.Rejected(err) {
+			return output, leftOut, err
+		}
+		var leaveOut, more []string
+		if u.excuse != nil {
+			if leaveOut, more, err = u.excuse(output); err != nil {
+				return "", nil, err
+			}
+		}
+		before := len(sources)
+		if sources = slices.DeleteFunc(sources, func(path string) bool { return slices.Contains(leaveOut, path) }); len(sources) == before {
+			return "", nil, u.compileProblem(output)
+		}
+		leftOut, u.classPath = append(leftOut, leaveOut...), slices.Concat(u.classPath, more)
+	}
+	return "", leftOut, nil
+}
+
+func (u unit) compileProblem(output string) *problem.Problem {
+	if strings.Contains(output, "release version "+strconv.Itoa(u.release())+" not supported") {
+		return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", u.JDK.Version, u.release()).
+			WithFrom("[java] release").WithFound("%s (from %s)", u.JDK.Home, u.JDK.From).
+			WithFix("raise the release, or set JAVA_HOME to an older JDK")
+	}
+	what := map[string]string{roots.Desktop: "the desktop's Java code", roots.Android: "Android's Java code", testsUnit: "the Java tests"}[u.name]
+	p := problem.New(problem.Failed, "javac could not compile %s for Java %d", what, u.release()).WithOutput(output)
+	if errs := javac.Errors(output); len(errs) > 0 {
+		p.At(errs[0].File, errs[0].Line)
+	}
+	return p
+}

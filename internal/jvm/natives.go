@@ -1,0 +1,102 @@
+package jvm
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/classfile"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm/internal/jni"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+// ReadClasses takes up a folder of classes that was compiled earlier or elsewhere.
+func ReadClasses(dir string) (Classes, error) {
+	classes, err := classfile.ReadDir(dir)
+	return Classes{Dir: dir, Count: len(classes), natives: jni.Methods(classes)}, err
+}
+
+// CheckJNI checks that every native method has its symbol on every platform.
+// Libraries maps the name of a platform or ABI to its shared libraries. The
+// notes name the methods that JNI_OnLoad may register, which cannot be checked.
+func (c Classes) CheckJNI(libraries map[string][]string) (notes []string, err error) {
+	if len(c.natives) == 0 {
+		return nil, nil
+	}
+	var errs []error
+	lacking := map[jni.Miss][]string{}
+	var misses []jni.Miss
+	for _, platform := range slices.Sorted(maps.Keys(libraries)) {
+		outcome, err := jni.Match(c.natives, libraries[platform])
+		errs = append(errs, err)
+		if len(outcome.Missing) == len(c.natives) && len(c.natives) > 1 && outcome.Missing[0].Why == "" {
+			errs = append(errs, c.noJNILibrary(platform, libraries[platform]))
+			continue
+		}
+		for _, miss := range outcome.Missing {
+			if lacking[miss] == nil {
+				misses = append(misses, miss)
+			}
+			lacking[miss] = append(lacking[miss], platform)
+		}
+		if len(outcome.Unchecked) > 0 {
+			note := fmt.Sprintf("these native methods cannot be checked, since %s may register them in JNI_OnLoad: %s",
+				listed(outcome.Loaders), listed(describe(outcome.Unchecked)))
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	for _, miss := range misses {
+		p := problem.New(problem.AuditFailed, "the native method %s has no symbol for %s", miss.Method, strings.Join(lacking[miss], ", ")).
+			At(c.declaration(miss.Method)).WithFix("define %s with JNIEXPORT, and keep it in any list of exports", miss.Method.Symbol())
+		if miss.Why != "" {
+			p.WithFound("%s", miss.Why)
+		}
+		errs = append(errs, p)
+	}
+	return notes, errors.Join(errs...)
+}
+
+// noJNILibrary is one problem in place of one for each method.
+func (c Classes) noJNILibrary(platform string, libraries []string) error {
+	found := "no shared library"
+	if len(libraries) > 0 {
+		var names []string
+		for _, library := range libraries {
+			names = append(names, filepath.Base(library))
+		}
+		found = listed(names) + ", with no symbol such as " + c.natives[0].Symbol()
+	}
+	return problem.New(problem.AuditFailed, "no native method has its symbol for %s: %s", platform, listed(describe(c.natives))).
+		WithFound("%s", found).WithFix("build the JNI library as a shared one, export its functions, and have it installed or listed among the targets")
+}
+
+func describe(methods []jni.Method) []string {
+	var names []string
+	for _, method := range methods {
+		names = append(names, method.String())
+	}
+	return names
+}
+
+// declaration looks for the method in its source, since a class file gives a native method no line.
+func (c Classes) declaration(method jni.Method) (file string, line int) {
+	file = c.unit.sourceOf(method.Source)
+	if !filepath.IsAbs(file) {
+		return file, 0
+	}
+	text, _ := files.ReadText(file) // the line is then left out
+	places := regexp.MustCompile(`\bnative\s[^;(){}]*\s`+regexp.QuoteMeta(method.Name)+`\s*\(`).FindAllStringIndex(text, -1)
+	// A class file keeps its methods in the order of the source.
+	namesakes := slices.DeleteFunc(slices.Clone(c.natives), func(m jni.Method) bool { return m.Source != method.Source || m.Name != method.Name })
+	if len(places) != len(namesakes) || namesakes[0].Class != namesakes[len(namesakes)-1].Class {
+		return file, 0
+	}
+	return file, 1 + strings.Count(text[:places[slices.Index(namesakes, method)][1]], "\n")
+}

@@ -1,0 +1,207 @@
+package toolchains
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/toolchains/internal/cuda"
+	"github.com/crosswright/crosswright/internal/toolchains/internal/probe"
+)
+
+const architecturesVariable = "CMAKE_CUDA_ARCHITECTURES"
+
+// architectures is a checked list. It is empty when the project chooses.
+type architectures struct {
+	list cuda.Architectures
+	from string // what asked for it; empty for the project's own default, mended
+}
+
+func (r *resolver) cudaArchitectures(kit *cuda.Toolkit) (architectures, error) {
+	text, from := r.request.Defines[architecturesVariable], "-D "+architecturesVariable+"="
+	if text == "" {
+		text, from = r.request.CUDA.Architectures, "--cuda_architectures "
+	}
+	if text == "" {
+		text, from = r.Getenv("CUDAARCHS"), "CUDAARCHS="
+	}
+	if text == "" {
+		return r.mendProjectDefault(kit)
+	}
+	if slices.Contains([]string{"OFF", "FALSE", "NO", "0"}, strings.ToUpper(text)) { // CMake's way to leave them to the flags
+		r.define(architecturesVariable, "OFF")
+		return architectures{}, nil
+	}
+	from += text
+	list, err := r.readArchitectures(kit, text, from)
+	errs := []error{err, r.checkCMakeTakes(list, from)}
+	for _, a := range list {
+		errs = append(errs, refuseArchitecture(kit.Release(), kit.Supported, a, from, describeToolkit(kit)))
+	}
+	return architectures{list, from}, errors.Join(errs...)
+}
+
+func (r *resolver) readArchitectures(kit *cuda.Toolkit, text, from string) (cuda.Architectures, error) {
+	switch text {
+	case "all", "all-major":
+		return cuda.All(kit.Supported, text == "all-major"), nil
+	case "native":
+		return r.nativeArchitectures(from)
+	}
+	list, unreadable := cuda.ParseArchitectures(text)
+	if len(unreadable) > 0 || len(list) == 0 {
+		return list, problem.New(problem.Tool, "%q is not a CUDA architecture", cmp.Or(strings.Join(unreadable, " "), text)).WithFrom("%s", from).
+			WithFix("write a list such as '75;86-real;90-virtual', or one of native, all and all-major alone")
+	}
+	return list, nil
+}
+
+// nativeArchitectures does not leave "native" to CMake and nvcc, which with no
+// GPU may build for an old default and say nothing.
+func (r *resolver) nativeArchitectures(from string) (cuda.Architectures, error) {
+	r.LookPath("nvidia-smi")
+	r.Watch(r.System("/dev/nvidiactl")) // made at each boot, so also after a change of cards
+	gpus, err := nvidiaGPUs(r.Context(), r.Host)
+	if err != nil {
+		return nil, err
+	}
+	if len(gpus) == 0 {
+		return nil, problem.New(problem.Tool, "the CUDA architecture \"native\" needs an NVIDIA GPU, and none was found").WithFrom("%s", from).
+			WithFix("name the GPUs to build for, such as --cuda_architectures '80;86;89;90'")
+	}
+	var list cuda.Architectures
+	var names []string
+	for _, gpu := range gpus {
+		list = list.With(cuda.Architecture{SM: probe.Major(strings.Replace(gpu.Compute, ".", "", 1)), Real: true})
+		names = append(names, gpu.Name)
+	}
+	r.note("native is %s (%s)", list, strings.Join(slices.Compact(names), ", "))
+	return list, nil
+}
+
+func refuseArchitecture(release string, supported []int, a cuda.Architecture, from, nvcc string) error {
+	remedy := cuda.Remedy(release, supported, a)
+	if remedy == "" {
+		return nil
+	}
+	return problem.New(problem.Tool, "CUDA %s cannot compile for architecture %s", release, a.Name()).WithFrom("%s", from).
+		WithFound("%s supports %s", nvcc, strings.Trim(fmt.Sprint(supported), "[]")).WithFix("%s", remedy)
+}
+
+func (r *resolver) checkCMakeTakes(list cuda.Architectures, from string) error {
+	i := slices.IndexFunc(list, func(a cuda.Architecture) bool { return a.Suffix == "f" })
+	if i < 0 {
+		return nil
+	}
+	answer, err := r.Ask(r.cmake(), "--version")
+	version := probe.Match(`version (\d+\.\d+\.\d+)`, answer)
+	if err != nil || probe.Compare(version, "4.0.2") >= 0 || probe.Major(version) == 3 && probe.Compare(version, "3.31.8") >= 0 {
+		return err
+	}
+	return problem.New(problem.Tool, "CMake %s does not know the architecture %s", version, list[i].Name()).WithFrom("%s", from).
+		WithFix("write %d or %[1]da, or use CMake 3.31.8, 4.0.2 or newer", list[i].SM)
+}
+
+// mendProjectDefault drops from the project's own list what this toolkit
+// cannot compile for. A list that needs no mending is left to the project.
+func (r *resolver) mendProjectDefault(kit *cuda.Toolkit) (architectures, error) {
+	text, path := r.project().Default(architecturesVariable)
+	if text == "native" {
+		list, err := r.nativeArchitectures("the project's default, in " + path)
+		for _, a := range list {
+			err = errors.Join(err, refuseArchitecture(kit.Release(), kit.Supported, a, "native, in "+path, describeToolkit(kit)))
+		}
+		return architectures{list: list}, err
+	}
+	list, unreadable := cuda.ParseArchitectures(text)
+	var kept, dropped cuda.Architectures
+	for _, a := range list {
+		if cuda.Remedy(kit.Release(), kit.Supported, a) == "" {
+			kept = append(kept, a)
+		} else {
+			dropped = append(dropped, a)
+		}
+	}
+	if len(dropped) == 0 || len(unreadable) > 0 {
+		return architectures{}, nil
+	}
+	if len(kept) == 0 {
+		return architectures{}, problem.New(problem.Tool, "CUDA %s can compile for none of the project's default architectures, %s", kit.Release(), list).
+			At(path, 0).WithFix("name others, such as --cuda_architectures %d", kit.Supported[0])
+	}
+	r.warn("dropped %s from the project's default CUDA architectures (%s): CUDA %s cannot compile for that", dropped, path, kit.Release())
+	return architectures{list: kept}, nil
+}
+
+func (r *resolver) handOverArchitectures(kit *cuda.Toolkit, chosen architectures) {
+	r.result.CUDA = &CUDATargets{Version: kit.Release(), Supported: kit.Supported, From: chosen.from}
+	if chosen.from != "" {
+		r.result.CUDA.Asked = chosen.list.String()
+	}
+	if len(chosen.list) > 0 {
+		r.define(architecturesVariable, chosen.list.String())
+	}
+	needs, notes := r.result.coverage(chosen.list)
+	r.result.Needs, r.result.Notes = append(r.result.Needs, needs...), append(r.result.Notes, notes...)
+}
+
+// coverage says which GPUs and drivers code for a list runs on.
+func (t Toolchain) coverage(list cuda.Architectures) (needs []Need, notes []string) {
+	system, _, _ := strings.Cut(t.Platform, "-")
+	driver, ptxDriver := cuda.Drivers(t.CUDA.Version, system)
+	if len(list) > 0 && !slices.ContainsFunc(list, func(a cuda.Architecture) bool { return a.Real }) {
+		driver = cmp.Or(ptxDriver, driver)
+	}
+	if driver != "" {
+		needs = append(needs, Need{"nvidia-driver", ">= " + driver})
+	}
+	if len(list) == 0 {
+		return needs, nil
+	}
+	covered, leftOut := list.Coverage(t.CUDA.Supported[0])
+	if list.Runs(9990) {
+		covered = append(covered, "later GPUs")
+	} else {
+		leftOut = append(leftOut, "later GPUs")
+	}
+	notes = []string{fmt.Sprintf("CUDA architectures %s cover %s", list, strings.Join(covered, ", "))}
+	if len(leftOut) > 0 {
+		notes = append(notes, "they leave out "+strings.Join(leftOut, ", "))
+	}
+	return append(needs, Need{"cuda-architectures", list.String()}, Need{"gpus", strings.Join(covered, ", ")}), notes
+}
+
+// ConfirmCUDA takes the compile flags of a configured tree's CUDA sources, and
+// reports architectures that nvcc cannot compile for, or that were asked for
+// and are missing: a project may set its own. It returns the toolchain with
+// Needs and Notes that describe what is really built.
+func (t Toolchain) ConfirmCUDA(compileFlags []string) (Toolchain, error) {
+	built := cuda.ArchitecturesInFlags(strings.Join(compileFlags, " "))
+	if t.CUDA == nil || len(built) == 0 {
+		return t, nil
+	}
+	var errs []error
+	for _, a := range built {
+		errs = append(errs, refuseArchitecture(t.CUDA.Version, t.CUDA.Supported, a, "the project's own CMake files", "nvcc"))
+	}
+	asked, _ := cuda.ParseArchitectures(t.CUDA.Asked)
+	// A project may narrow 120 to 120a or 120f, knowing what its kernels need.
+	if slices.ContainsFunc(asked, func(a cuda.Architecture) bool {
+		return !slices.ContainsFunc(built, func(b cuda.Architecture) bool { return a.SM == b.SM })
+	}) {
+		errs = append(errs, problem.New(problem.Tool, "the project ignores the CUDA architectures that were asked for").WithFrom("%s", t.CUDA.From).
+			WithFound("it compiles for %s", built).
+			WithFix("use the project's own setting for them (see `crosswright options`), or ask for none"))
+	}
+	needs, notes := t.coverage(built)
+	t.Needs = append(slices.DeleteFunc(slices.Clone(t.Needs), func(old Need) bool {
+		return slices.ContainsFunc(needs, func(need Need) bool { return need.Name == old.Name })
+	}), needs...)
+	if !slices.Contains(t.Notes, notes[0]) {
+		t.Notes = slices.Concat(t.Notes, notes)
+	}
+	return t, errors.Join(errs...)
+}

@@ -1,0 +1,188 @@
+package toolchains
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
+	"github.com/crosswright/crosswright/internal/toolchains/internal/cuda"
+	"github.com/crosswright/crosswright/internal/toolchains/internal/probe"
+)
+
+// trialTime allows a busy machine ten times what a one-line kernel takes.
+const trialTime = 25 * time.Second
+
+// ccbin returns the last host compiler that nvcc flags name, or "".
+func ccbin(flags []string) (compiler string) {
+	for i, flag := range flags {
+		name, value, joined := strings.Cut(flag, "=")
+		if name != "-ccbin" && name != "--compiler-bindir" {
+			continue
+		}
+		if compiler = value; !joined && i+1 < len(flags) {
+			compiler = flags[i+1]
+		}
+	}
+	return compiler
+}
+
+// cudaHostCompiler finds the compiler that nvcc will really use, and holds it
+// to the toolkit's limits. Left alone, nvcc would take gcc from PATH, whatever
+// CXX says.
+func (r *resolver) cudaHostCompiler(kit *cuda.Toolkit) (probe.Compiler, error) {
+	const variable = "CMAKE_CUDA_HOST_COMPILER"
+	appended, prepended := probe.Words(r.Getenv("NVCC_APPEND_FLAGS")), probe.Words(r.Getenv("NVCC_PREPEND_FLAGS"))
+	// The last -ccbin on nvcc's command line wins, so these are in its reverse order.
+	sources := [][2]string{
+		{ccbin(appended), "NVCC_APPEND_FLAGS"},
+		{ccbin(r.flags("CUDA")), "-ccbin in the CUDA flags"},
+		{r.request.Defines[variable], "-D " + variable},
+		{r.own[variable], r.request.ToolchainFile},
+		{r.Getenv("CUDAHOSTCXX"), "CUDAHOSTCXX"},
+		{ccbin(prepended), "NVCC_PREPEND_FLAGS"},
+		{r.Getenv("NVCC_CCBIN"), "NVCC_CCBIN"},
+	}
+	i := slices.IndexFunc(sources, func(source [2]string) bool { return source[0] != "" })
+	var compiler probe.Compiler
+	var err error
+	if i < 0 || r.studio != nil {
+		compiler, err = r.compiler("CXX")
+	} else {
+		compiler, err = r.namedHostCompiler(sources[i][0], sources[i][1])
+	}
+	switch {
+	case err != nil || compiler.Family == "":
+		return compiler, err
+	case r.target.OS == "windows" && compiler.Family != "msvc":
+		return compiler, problem.New(problem.Tool, "on Windows, nvcc works only with MSVC").WithFound("%s is %s", compiler.Path(), compiler).
+			WithFix("drop CC, CXX and --cmake_generator, or run from a Visual Studio developer prompt")
+	case kit.Limits.Accept(compiler):
+		return compiler, nil
+	}
+	refusal := r.refuseHostCompiler(kit, compiler)
+	if slices.ContainsFunc(slices.Concat(appended, prepended, r.flags("CUDA")), func(flag string) bool {
+		return strings.TrimLeft(flag, "-") == "allow-unsupported-compiler"
+	}) {
+		r.warn("%s; going on, as -allow-unsupported-compiler asks", refusal.Summary)
+		return compiler, nil
+	}
+	return compiler, refusal
+}
+
+func (r *resolver) namedHostCompiler(value, from string) (probe.Compiler, error) {
+	if files.IsDir(value) { // -ccbin takes a folder too
+		value = cmp.Or(r.firstProgram(filepath.Join(value, "g++"), filepath.Join(value, "cl")), value)
+	}
+	argv, err := r.Command(value, from)
+	if err != nil {
+		return probe.Compiler{}, err
+	}
+	compiler, err := r.Identify(argv[:1], from)
+	if err == nil && compiler.Platform != r.target.Name {
+		err = problem.New(problem.Tool, "nvcc's host compiler %s does not build for %s", compiler.Path(), r.target.Name).
+			WithFrom("%s", from).WithFix("name one for %s, or leave it to follow the C++ compiler", r.target.Name)
+	}
+	return compiler, err
+}
+
+func (r *resolver) refuseHostCompiler(kit *cuda.Toolkit, compiler probe.Compiler) *problem.Problem {
+	name, fix := compiler.String(), "install "+kit.Limits.Describe(compiler.Family)+" and name it with -D CMAKE_CUDA_HOST_COMPILER"
+	if compiler.Family == "msvc" {
+		name = fmt.Sprintf("MSVC %s (_MSC_VER %d)", compiler.Version, cuda.MSCVer(compiler.Version))
+		fix = fmt.Sprintf("add toolset 14.%d in the Visual Studio Installer and name it with --msvc_toolset", kit.Limits.MaxMSVC%100)
+		if r.studio != nil {
+			for _, toolset := range slices.Backward(r.studio.install.Toolsets) {
+				if kit.Limits.Accept(probe.Compiler{Family: "msvc", Version: toolset}) {
+					fix = "pass --msvc_toolset " + probe.Cut(toolset, 2) + ", which is installed"
+				}
+			}
+		}
+	} else if other, found := r.Alternative(r.crossPrefix(), r.target.Name, kit.Limits.Accept); found {
+		fix = fmt.Sprintf("pass -D CMAKE_CUDA_HOST_COMPILER=%s (%s)", proc.Quote(r.Host.OS, other.Path()), other)
+		if compiler.From == "NVCC_APPEND_FLAGS" || strings.HasPrefix(compiler.From, "-ccbin") {
+			fix = fmt.Sprintf("change that -ccbin to %s (%s)", other.Path(), other)
+		}
+	}
+	if newer := cuda.FirstAccepting(compiler); probe.Compare(newer, kit.Release()) > 0 {
+		fix += ", or use CUDA " + newer + " or newer"
+	}
+	return problem.New(problem.Tool, "CUDA %s does not accept %s as its host compiler", kit.Release(), name).
+		WithFrom("%s (from %s)", compiler.Path(), compiler.From).
+		WithFound("%s accepts %s", kit.LimitsIn, kit.Limits.Describe(compiler.Family)).WithFix("%s", fix)
+}
+
+// tryCUDA compiles and links one kernel, for what no table knows.
+func (r *resolver) tryCUDA(kit *cuda.Toolkit, compiler probe.Compiler, list cuda.Architectures) error {
+	if r.studio != nil {
+		return errors.Join(kit.Parts(r.Probe), r.checkStudioIntegration(kit))
+	}
+	if compiler.Family == "" {
+		return kit.Parts(r.Probe)
+	}
+	dir, err := os.MkdirTemp("", "crosswright-cuda-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, "trial.cu"), []byte("__global__ void trial() {} int main() { return 0; }\n"), 0o666); err != nil {
+		return err
+	}
+	argv := slices.Concat([]string{kit.NVCC, "-ccbin", compiler.Path(), "-Wno-deprecated-gpu-targets"}, r.flags("CUDA"))
+	if len(list) > 0 {
+		argv = append(argv, fmt.Sprintf("-gencode=arch=compute_%s,code=sm_%[1]s", list[len(list)-1].Name()))
+	}
+	if runtime := kit.Runtime(r.Probe); runtime != "" {
+		argv = append(argv, "-L", filepath.Dir(runtime))
+	}
+	argv = append(argv, "trial.cu", "-o", "trial")
+	output, err := r.Run(proc.Command{Argv: argv, Dir: dir, Env: []string{"TMPDIR=" + dir}, Timeout: trialTime})
+	if err == nil {
+		return nil
+	}
+	if missing := kit.Parts(r.Probe); missing != nil && !clashesWithGlibc(output) {
+		return missing
+	}
+	failure := problem.New(problem.Tool, "CUDA %s cannot build a one-line kernel with %s", kit.Release(), compiler).
+		WithFrom("%s", describeToolkit(kit)).WithFound("%v", err).WithOutput(probe.Excerpt(output))
+	if clashesWithGlibc(output) {
+		failure.Summary = fmt.Sprintf("the math headers of CUDA %s clash with glibc %s", kit.Release(), r.glibcVersion(compiler))
+		return failure.WithFound("glibc 2.41 and later declare cospi, sinpi and others noexcept; another GCC will not help").
+			WithFix("use CUDA 13.0 or newer, or a compiler whose sysroot has glibc 2.40 or older (conda-forge's gxx has one)")
+	}
+	return failure.WithFix("mend what it says; to try again, put a kernel in trial.cu and run\n%s", proc.Quote(r.Host.OS, argv...))
+}
+
+func clashesWithGlibc(output string) bool {
+	return probe.Match(`(exception.specification.*\b(?:cospi|sinpi|rsqrt)f?\b|\b(?:cospi|sinpi|rsqrt)f?\b.*exception.specifi)`, output) != ""
+}
+
+func (r *resolver) glibcVersion(compiler probe.Compiler) string {
+	argv := slices.Concat(compiler.Argv, r.flags("CXX"), []string{"-dM", "-E", "-x", "c", "-include", "features.h", "-"})
+	if sysroot := r.request.Defines["CMAKE_SYSROOT"]; sysroot != "" {
+		argv = append(argv, "--sysroot="+sysroot)
+	}
+	macros, _ := r.Run(proc.Command{Argv: argv}) // the diagnosis stands without the number
+	if version := "2." + probe.Macro(macros, "__GLIBC_MINOR__"); probe.Compare(version, "2.41") >= 0 {
+		return version
+	}
+	return "2.41 or later"
+}
+
+// checkStudioIntegration looks for the MSBuild rules without which a Visual
+// Studio generator finds no CUDA toolset.
+func (r *resolver) checkStudioIntegration(kit *cuda.Toolkit) error {
+	rules := filepath.Join(kit.Root, "extras", "visual_studio_integration", "MSBuildExtensions")
+	if r.IsDir(rules) {
+		return nil
+	}
+	return problem.New(problem.Tool, "CUDA %s in %s lacks its Visual Studio integration", kit.Release(), kit.Root).WithFound("there is no %s", rules).
+		WithFix("add that part with NVIDIA's installer, or use --cmake_generator Ninja from a developer prompt")
+}

@@ -1,0 +1,138 @@
+package toolchains
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/host"
+	"github.com/crosswright/crosswright/internal/platform"
+	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/toolchains/internal/probe"
+)
+
+// Write generates Files and Links, and removes links that an earlier
+// toolchain left in Dir. What is already right keeps its time stamp.
+func (t Toolchain) Write() error {
+	var errs []error
+	if files.IsDir(t.Dir) {
+		errs = append(errs, filepath.WalkDir(t.Dir, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.Type()&fs.ModeSymlink == 0 {
+				return err
+			}
+			if target, _ := os.Readlink(path); target != t.Links[path] {
+				return os.Remove(path)
+			}
+			return nil
+		}))
+	}
+	for path, content := range t.Files {
+		errs = append(errs, files.Write(path, []byte(content)))
+	}
+	for path, target := range t.Links {
+		if _, err := os.Readlink(path); err != nil {
+			errs = append(errs, os.MkdirAll(filepath.Dir(path), 0o777), os.Symlink(target, path))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// RunEnvironment returns the NAME=value entries under which built programs
+// start. They look for shared libraries in libraryDirs (the project's own
+// folders), then in LibraryDirs, then where the host's environment says.
+func (t Toolchain) RunEnvironment(h host.Host, libraryDirs ...string) []string {
+	env := slices.Clone(t.RunEnv)
+	dirs := slices.Concat(libraryDirs, t.LibraryDirs)
+	if len(dirs) == 0 {
+		return env
+	}
+	name, separator := "LD_LIBRARY_PATH", ":"
+	switch {
+	case h.OS == "windows":
+		name, separator = "PATH", ";"
+	case strings.HasPrefix(t.Platform, "windows-"):
+		name, separator = "WINEPATH", ";"
+	case h.OS == "macos":
+		name = "DYLD_LIBRARY_PATH"
+	}
+	if inherited := h.Getenv(name); inherited != "" {
+		dirs = append(dirs, inherited)
+	}
+	return append(env, name+"="+strings.Join(dirs, separator))
+}
+
+// Confirm reads a configured tree's cache, values by name, and reports each
+// place where the project took another copy of an SDK than the one checked.
+func (t Toolchain) Confirm(cache map[string]string) error {
+	var errs []error
+	names := slices.Sorted(maps.Keys(cache))
+	for _, expected := range t.Expected {
+		for _, name := range names {
+			taken := counterpart(expected, name, cache[name])
+			if taken == "" || sameFile(taken, expected.Path) {
+				continue
+			}
+			errs = append(errs, problem.New(problem.Tool, "the project took another %s than the one that was checked", expected.SDK).
+				WithFrom("%s in the CMake cache", name).
+				WithFound("%s, not %s", taken, expected.Path).
+				WithFix("name the copy that the project takes, or pass -D %s=… so that it takes this one", name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// counterpart returns the file that a cache entry offers in the expected
+// one's place: the same name, or the same name inside a folder that the
+// variable's name ties to the SDK. A general folder, such as /usr/include in
+// ZLIB_INCLUDE_DIR, proves nothing.
+func counterpart(expected Expectation, name, value string) string {
+	if !filepath.IsAbs(value) {
+		return ""
+	}
+	base := filepath.Base(expected.Path)
+	if unversioned(filepath.Base(value)) == unversioned(base) && files.IsFile(value) {
+		return value
+	}
+	inside := filepath.Join(value, base)
+	if strings.HasPrefix(strings.ToLower(name), strings.ToLower(expected.SDK)) && files.IsFile(inside) {
+		return inside
+	}
+	return ""
+}
+
+func unversioned(name string) string {
+	if stem, _, ok := strings.Cut(name, ".so."); ok {
+		return stem + ".so"
+	}
+	return name
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// ConfirmMachine reports the built files that are not of the platform's format
+// and machine type. It passes over those that are absent or no binaries.
+func (t Toolchain) ConfirmMachine(paths ...string) error {
+	target, known := platform.Named(t.Platform)
+	var wrong []string
+	for _, path := range paths {
+		if file, err := binfile.Open(path); err == nil && known && !probe.Suits(file, target) {
+			wrong = append(wrong, fmt.Sprintf("%s is %s for %s", path, file.Format, file.Arch))
+		}
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	return problem.New(problem.Tool, "what was built is not for %s", t.Platform).WithFound("%s", probe.Excerpt(strings.Join(wrong, "\n"))).
+		WithFix("look for a compiler or machine flags that the project, a toolchain file, CC or CFLAGS sets")
+}
