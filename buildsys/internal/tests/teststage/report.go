@@ -87,7 +87,7 @@ func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) err
 
 // junitSteps writes one report for all the variants that name the same file. It
 // does so after a failed build too, so that CI cannot publish an older report.
-func junitSteps(stages []*stage) []plan.Step {
+func junitSteps(stages []*stage, stageName string) []plan.Step {
 	var paths []string
 	for _, s := range stages {
 		if path := s.Flags.Value("junit"); path != "" && !slices.Contains(paths, path) {
@@ -96,7 +96,7 @@ func junitSteps(stages []*stage) []plan.Step {
 	}
 	reports := make([]plan.Step, len(paths))
 	for n, path := range paths {
-		report := plan.Step{Name: "junit " + path, Stage: plan.Test, Title: "junit", Variant: "all variants", Always: true}
+		report := plan.Step{Name: "junit " + path, Stage: stageName, Title: "junit", Variant: "all variants", Always: true}
 		var covered []*stage
 		for _, s := range stages {
 			if s.Flags.Value("junit") == path {

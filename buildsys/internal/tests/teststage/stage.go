@@ -41,6 +41,9 @@ type stage struct {
 
 // Steps tests each variant, then writes the JUnit reports.
 func Steps(r *request.Request, variants []*variant.Variant, sources Sources) ([]plan.Step, error) {
+	if r.Stages.NoTests != "" {
+		return leftOut(r.Stages.NoTests, variants), nil
+	}
 	var steps []plan.Step
 	var stages []*stage
 	for _, v := range variants {
@@ -53,17 +56,20 @@ func Steps(r *request.Request, variants []*variant.Variant, sources Sources) ([]
 		step.Run, s.steps = s.run, []string{step.Name}
 		steps, stages = append(steps, step), append(stages, s)
 	}
-	return append(steps, junitSteps(stages)...), nil
+	return append(steps, junitSteps(stages, plan.Test)...), nil
 }
 
-// SkippedReports writes the JUnit reports of a run that leaves its tests out.
-func SkippedReports(r *request.Request, variants []*variant.Variant) []plan.Step {
-	stages := make([]*stage, len(variants))
+// leftOut says why a run has no tests, on the screen and in the JUnit reports.
+// Its steps are not of the test stage, so the project's steps around that stay out too.
+func leftOut(why string, variants []*variant.Variant) []plan.Step {
+	const skipStage = "skip"
+	steps, stages := make([]plan.Step, len(variants)), make([]*stage, len(variants))
 	for i, v := range variants {
+		steps[i] = v.Step(skipStage, plan.Test).Skipping(why)
 		stages[i] = &stage{Variant: v}
-		stages[i].whole(tests.Skipped, r.Stages.NoTests)
+		stages[i].whole(tests.Skipped, why)
 	}
-	return junitSteps(stages)
+	return append(steps, junitSteps(stages, skipStage)...)
 }
 
 // check finds bad input before anything is built.
