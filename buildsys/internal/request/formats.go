@@ -6,9 +6,9 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
 )
 
-// WithFormatNeeds adds the flags that the package formats cannot do without:
+// withFormatNeeds adds the flags that the package formats cannot do without:
 // a JAR needs the Java binding; a NuGet package and a wheel need shared libraries.
-func (r *Request) WithFormatNeeds(set flags.Set) flags.Set {
+func (r *Request) withFormatNeeds(set flags.Set) flags.Set {
 	if r.Command != "package" && r.Command != "ci" && !set.Has("format") {
 		return set
 	}

@@ -79,6 +79,8 @@ func (r *Request) selectionsOf(name string) ([]Selection, error) {
 		if set, err = r.everyABI(set); err != nil {
 			return nil, err
 		}
+	} else {
+		set = r.withFormatNeeds(set)
 	}
 	if set, err = r.withImplied(set); err != nil {
 		return nil, err
