@@ -82,7 +82,7 @@ func (s *source) stage(ctx context.Context, job *plan.Job, r *request.Request) e
 func buildShippedTargets(ctx context.Context, job *plan.Job, v *variant.Variant) error {
 	settings := v.Project.Manifest.Package
 	byRules := len(settings.Targets)+len(settings.Headers) == 0
-	if byRules && !v.Flags.Has("target") {
+	if byRules && !v.Flags.Has("targets") {
 		return nil
 	}
 	model, err := v.Model()
