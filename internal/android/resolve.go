@@ -27,23 +27,23 @@ import (
 // Request says what to build one ABI for.
 type Request struct {
 	Locations
-	ABI string `json:"abi"`
-	API int    `json:"api"`
+	ABI string
+	API int
 	// APIFrom names the flag or key that chose API, for messages.
-	APIFrom string `json:"api_from,omitempty"`
+	APIFrom string
 	// APIIsMinSDK says that API is the minimum of a package of several ABIs. A
 	// 64-bit ABI may then be built for 21, since no such device is older.
-	APIIsMinSDK bool `json:"api_is_min_sdk,omitempty"`
-	SharedSTL   bool `json:"shared_stl,omitempty"` // link to libc++_shared.so
+	APIIsMinSDK bool
+	SharedSTL   bool // link to libc++_shared.so
 
 	// Requires holds version constraints by name. Resolve checks "ndk" and "clang".
-	Requires map[string]string `json:"requires,omitempty"`
+	Requires map[string]string
 	// Generator is CMake's -G; empty leaves the choice open.
-	Generator string `json:"generator,omitempty"`
+	Generator string
 	// Defines are the user's cache variables. Those of the NDK win over API and SharedSTL.
-	Defines map[string]string `json:"defines,omitempty"`
+	Defines map[string]string
 	// ToolchainFile is the user's own, which must include the NDK's.
-	ToolchainFile string `json:"toolchain_file,omitempty"`
+	ToolchainFile string
 }
 
 const sharedSTL = "libc++_shared.so"
@@ -109,7 +109,12 @@ func (r Request) defines(found ndk.NDK, api int) map[string]string {
 	// CMAKE_SHARED_LINKER_FLAGS. The build ID ties a crash report to its symbols.
 	options := []string{"-Wl,--build-id=sha1"}
 	if androidloader.Is64Bit(r.ABI) {
-		options = append(options, "-Wl,-z,max-page-size=16384", "-Wl,-z,common-page-size=16384")
+		options = append(options, "-Wl,-z,max-page-size=16384")
+		// GNU's linkers, the default before r22, need this to keep RELRO off the pages of
+		// writable data. lld does not, and before r27 it would pad RELRO past a small library's end.
+		if found.Major() < 22 {
+			options = append(options, "-Wl,-z,common-page-size=16384")
+		}
 		// This also takes away the PAGE_SIZE macro, as r28 and later do unasked.
 		if name := "ANDROID_SUPPORT_FLEXIBLE_PAGE_SIZES"; found.Major() == 27 {
 			defines[name] = cmp.Or(r.Defines[name], "ON")
@@ -149,7 +154,7 @@ func probeClang(ctx context.Context, h host.Host, found ndk.NDK, constraint stri
 	}
 	if err != nil {
 		return tool, problem.New(problem.Tool, "the NDK's compiler does not start").WithFound("%v", err).WithOutput(output).
-			WithFix("unpack the NDK again with unzip, which keeps links and permissions; on Linux it runs on x86-64 only")
+			WithFix("unpack the NDK again with unzip, which keeps links and permissions, and check that it is for this machine's processor")
 	}
 	if match := regexp.MustCompile(`clang version (\d+(?:\.\d+)*)`).FindStringSubmatch(output); match != nil {
 		tool.Version = match[1]

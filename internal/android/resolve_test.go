@@ -149,6 +149,32 @@ func TestAnAPILevelIsNeverRaisedInSilence(t *testing.T) {
 	}
 }
 
+func TestOnlyGNULinkersAreGivenACommonPageSize(t *testing.T) {
+	for revision, want := range map[string]bool{"21.4.1": true, "22.1.1": false, "26.3.1": false} {
+		request := Request{Locations: Locations{NDK: describedNDK(t, t.TempDir(), revision)}, ABI: "arm64-v8a", API: 24}
+		toolchain, err := Resolve(t.Context(), bareHost(t), request)
+		options := toolchain.Defines["CROSSWRIGHT_LINK_OPTIONS"]
+		if err != nil || !strings.Contains(options, "max-page-size=16384") || strings.Contains(options, "common-page-size") != want {
+			t.Errorf("%s links with %s (%v)", revision, options, err)
+		}
+	}
+}
+
+func TestAnArmHostTakesItsOwnCompiler(t *testing.T) {
+	dir, h := describedNDK(t, t.TempDir(), "30.0.1"), bareHost(t)
+	hosts := filepath.Join(dir, "toolchains", "llvm", "prebuilt")
+	if err := os.Rename(filepath.Join(hosts, "linux-x86_64"), filepath.Join(hosts, "linux-arm64")); err != nil {
+		t.Fatal(err)
+	}
+	request := Request{Locations: Locations{NDK: dir}, ABI: "arm64-v8a", API: 24}
+	_, err := Resolve(t.Context(), h, request)
+	expectProblem(t, err, problem.Tool, "no compiler for this host")
+	h.Arch = "arm64"
+	if _, err := Resolve(t.Context(), h, request); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestTheMetadataOfARealNDKIsRead(t *testing.T) {
 	dir := describedNDK(t, t.TempDir(), "1")
 	for name, folder := range map[string]string{"source.properties": "", "abis.json": "meta", "platforms.json": "meta"} {

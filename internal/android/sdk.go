@@ -17,9 +17,9 @@ import (
 
 // Locations says where to look before the environment and the usual folders. Every path is absolute.
 type Locations struct {
-	SDK      string   `json:"sdk,omitempty"`      // a folder that the user named; never swapped for another
-	NDK      string   `json:"ndk,omitempty"`      // likewise
-	Projects []string `json:"projects,omitempty"` // folders that may hold a local.properties
+	SDK      string   // a folder that the user named; never swapped for another
+	NDK      string   // likewise
+	Projects []string // folders that may hold a local.properties
 }
 
 func (l Locations) search(h host.Host) *locate.Search {

@@ -59,21 +59,6 @@ func (c *checker) checkName(library Library) {
 	}
 }
 
-func (c *checker) checkAlignment(library Library) {
-	page, fix := uint64(4096), "link it with -Wl,-z,max-page-size=4096"
-	if Is64Bit(c.ABI) {
-		page, fix = 16384, "link it with -Wl,-z,max-page-size=16384, or with NDK r28 or newer"
-	}
-	if library.File.LoadAlign < page {
-		c.report(library, Alignment, fix, "has segments aligned to %d bytes, so a device with %d KB pages cannot load it", library.File.LoadAlign, page>>10)
-		return
-	}
-	// Editing the header's alignment, without linking again, leaves this behind.
-	if slices.ContainsFunc(library.File.Segments, func(s binfile.Segment) bool { return s.Offset%page != s.Address%page }) {
-		c.report(library, Alignment, fix, "claims %d KB alignment, but a segment does not lie on it", page>>10)
-	}
-}
-
 // checkFormat applies whatever MinSDK is: these depend on the API level that the
 // app targets, and Google Play takes none low enough to escape them.
 func (c *checker) checkFormat(library Library) {

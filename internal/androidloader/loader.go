@@ -79,6 +79,7 @@ func Check(target Target, libraries []Library) []Finding {
 		}
 		c.checkName(library)
 		c.checkAlignment(library)
+		c.checkRELROIsMapped(library)
 		c.checkFormat(library)
 		c.checkLevel(library)
 		c.checkNeeded(library)

@@ -70,6 +70,7 @@ func TestEachFaultOfOneLibraryIsNamedAlone(t *testing.T) {
 		{"sound", plain, "", 21, ""},
 		{"no 64-bit device is below 21", plain, "", 16, ""},
 		{"4 KB pages", plain, "-Wl,-z,max-page-size=4096", 21, "has segments aligned to 4096 bytes"},
+		{"RELRO past the end", plain, "-Wl,-z,common-page-size=16384", 21, "has a RELRO segment that runs past its end"},
 		{"another processor", plain, "--target=x86_64-linux-android21", 21, "holds code for x64, not for arm64-v8a"},
 		{"newer note", plain, "--target=aarch64-linux-android23", 21, "was built for API 23, above the minimum SDK of 21"},
 		{"newer symbol", atfork, "", 21, "uses what a device at API 21 lacks: __register_atfork (API 23)"},
@@ -103,6 +104,15 @@ func TestInitialExecTLSIsRefusedAtAnyLevel(t *testing.T) {
 	library := newWorkshop(t).link("liba.so", "__thread int x; int f(void) { return x; }",
 		"--target=x86_64-linux-android29", "-fno-emulated-tls", "-ftls-model=initial-exec")
 	expect(t, Check(Target{ABI: "x86_64", MinSDK: 35}, []Library{library}), "error: liba.so has initial-exec")
+}
+
+// GNU's gold, which the NDK had up to r22, ends RELRO on a common page, whatever the largest is.
+func TestRELROMustNotShareALargePageWithData(t *testing.T) {
+	w, gold := newWorkshop(t), "--ld-path="+testtools.Program(t, "aarch64-linux-gnu-ld.gold")
+	const source = "int data = 1; void *const table[2500] = {&data};"
+	expect(t, Check(w.target(24), []Library{w.link("liba.so", source, gold)}), "error: liba.so has writable data on the last 16 KB page")
+	expect(t, Check(w.target(24), []Library{w.link("liba.so", source, gold, "-Wl,-z,common-page-size=16384")}))
+	expect(t, Check(w.target(24), []Library{w.link("liba.so", source)}))
 }
 
 func TestEachNeededLibraryMustReachTheDevice(t *testing.T) {
@@ -154,6 +164,10 @@ func TestNamesAndEditedHeadersAreJudged(t *testing.T) {
 	edited := w.link("liba.so", plain, "-Wl,-z,max-page-size=4096")
 	edited.File.LoadAlign, edited.File.SectionHeaders = 16384, false
 	expect(t, Check(w.target(24), []Library{edited}), "error: liba.so claims 16 KB alignment", "error: liba.so has no section headers")
+
+	crowded := w.link("liba.so", plain)
+	crowded.File.Segments[0].MemorySize = crowded.File.Segments[1].Address
+	expect(t, Check(w.target(24), []Library{crowded}), "error: liba.so claims 16 KB alignment")
 }
 
 // Hermes was built by a real NDK, r21, and ships in apps. Its only faults are its

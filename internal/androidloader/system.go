@@ -101,7 +101,7 @@ func (s *system) symbolLevel(libraries []string, symbol binfile.Symbol, minSDK i
 		}
 		if slices.ContainsFunc(libraries, func(library string) bool { return s.exports(library, level)[symbol.Name] }) {
 			if i == 0 { // the stubs cannot tell how much older it is
-				return s.table[symbol.Name], false
+				return min(s.table[symbol.Name], level), false
 			}
 			return level, false
 		}

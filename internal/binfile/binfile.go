@@ -64,6 +64,7 @@ type File struct {
 	Interpreter         string
 	Segments            []Segment    // PT_LOAD
 	LoadAlign           uint64       // the smallest alignment among them
+	RELRO               []Segment    // what turns read-only once it is relocated
 	Android             *AndroidNote // nil without .note.android.ident
 	TextRelocations     bool
 	ExecStack           bool // PT_GNU_STACK asks for one
@@ -110,8 +111,8 @@ type VersionNeed struct {
 
 // Segment is a part of an ELF file that the loader maps.
 type Segment struct {
-	Offset, Address, FileSize, Align uint64
-	Write, Exec                      bool
+	Offset, Address, FileSize, MemorySize, Align uint64
+	Write, Exec                                  bool
 }
 
 // AndroidNote is what the NDK records in everything that it links.

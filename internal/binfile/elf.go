@@ -125,7 +125,7 @@ func (e *elfReader) readSegments(header record) {
 		flags := elf.ProgFlag(entry.u32(e.pick(24, 4)))
 		s := Segment{
 			Offset: e.word(entry, 4, 8), Address: e.word(entry, 8, 16),
-			FileSize: e.word(entry, 16, 32), Align: e.word(entry, 28, 48),
+			FileSize: e.word(entry, 16, 32), MemorySize: e.word(entry, 20, 40), Align: e.word(entry, 28, 48),
 			Write: flags&elf.PF_W != 0, Exec: flags&elf.PF_X != 0,
 		}
 		switch elf.ProgType(entry.u32(0)) {
@@ -138,7 +138,9 @@ func (e *elfReader) readSegments(header record) {
 		case elf.PT_NOTE:
 			e.readNotes(e.record("a note", s.Offset, s.FileSize), s.Align)
 		case elf.PT_TLS:
-			f.TLSSize = e.word(entry, 20, 40)
+			f.TLSSize = s.MemorySize
+		case elf.PT_GNU_RELRO:
+			f.RELRO = append(f.RELRO, s)
 		case elf.PT_GNU_STACK:
 			f.StackUnmarked, f.ExecStack = false, s.Exec
 		}

@@ -37,7 +37,6 @@ type Platforms struct {
 
 // ABI is an entry of meta/abis.json.
 type ABI struct {
-	Bitness      int
 	MinOSVersion int `json:"min_os_version"`
 }
 
@@ -64,6 +63,9 @@ func Open(h host.Host, dir string) (NDK, error) {
 	}
 	// The macOS tools are universal, and keep the x86_64 name.
 	tag := strings.Replace(h.OS, "macos", "darwin", 1) + "-x86_64"
+	if hosts := filepath.Join(dir, "toolchains", "llvm", "prebuilt"); files.IsDir(filepath.Join(hosts, h.Platform())) {
+		tag = h.Platform() // the newest have linux-arm64
+	}
 	n.Prebuilt = filepath.Join(dir, "toolchains", "llvm", "prebuilt", tag)
 	if h.OS == "windows" {
 		n.programSuffix = ".exe"
