@@ -110,7 +110,7 @@ func (r Request) defines(found ndk.NDK, api int) map[string]string {
 	options := []string{"-Wl,--build-id=sha1"}
 	if androidloader.Is64Bit(r.ABI) {
 		options = append(options, "-Wl,-z,max-page-size=16384")
-		// GNU's linkers, the default before r22, need this to keep RELRO off the pages of
+		// GNU's old linker, the default before r22, needs this to keep RELRO off the pages of
 		// writable data. lld does not, and before r27 it would pad RELRO past a small library's end.
 		if found.Major() < 22 {
 			options = append(options, "-Wl,-z,common-page-size=16384")

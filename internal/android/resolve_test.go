@@ -149,7 +149,7 @@ func TestAnAPILevelIsNeverRaisedInSilence(t *testing.T) {
 	}
 }
 
-func TestOnlyGNULinkersAreGivenACommonPageSize(t *testing.T) {
+func TestOnlyGNUsLinkerIsGivenACommonPageSize(t *testing.T) {
 	for revision, want := range map[string]bool{"21.4.1": true, "22.1.1": false, "26.3.1": false} {
 		request := Request{Locations: Locations{NDK: describedNDK(t, t.TempDir(), revision)}, ABI: "arm64-v8a", API: 24}
 		toolchain, err := Resolve(t.Context(), bareHost(t), request)

@@ -106,13 +106,15 @@ func TestInitialExecTLSIsRefusedAtAnyLevel(t *testing.T) {
 	expect(t, Check(Target{ABI: "x86_64", MinSDK: 35}, []Library{library}), "error: liba.so has initial-exec")
 }
 
-// GNU's gold, which the NDK had up to r22, ends RELRO on a common page, whatever the largest is.
+// GNU's linkers put RELRO and data in one segment. Older ones end RELRO on a 4 KB page.
 func TestRELROMustNotShareALargePageWithData(t *testing.T) {
-	w, gold := newWorkshop(t), "--ld-path="+testtools.Program(t, "aarch64-linux-gnu-ld.gold")
+	w, gnu := newWorkshop(t), "--ld-path="+testtools.Program(t, "aarch64-linux-gnu-ld")
 	const source = "int data = 1; void *const table[2500] = {&data};"
-	expect(t, Check(w.target(24), []Library{w.link("liba.so", source, gold)}), "error: liba.so has writable data on the last 16 KB page")
-	expect(t, Check(w.target(24), []Library{w.link("liba.so", source, gold, "-Wl,-z,common-page-size=16384")}))
 	expect(t, Check(w.target(24), []Library{w.link("liba.so", source)}))
+	library := w.link("liba.so", source, gnu)
+	expect(t, Check(w.target(24), []Library{library}))
+	library.File.RELRO[0].MemorySize -= 4096
+	expect(t, Check(w.target(24), []Library{library}), "error: liba.so has writable data on the last 16 KB page")
 }
 
 func TestEachNeededLibraryMustReachTheDevice(t *testing.T) {
