@@ -132,6 +132,11 @@ func (u Update) Write() error {
 	if len(u.Stale) == 0 {
 		return nil
 	}
+	now := Update{Doc: u.Doc}
+	if err := now.read(); err != nil || now.old != u.old {
+		return problem.New(problem.Failed, "the doc changed while its generators ran, so it was not written").At(u.Path, 0).
+			WithFix("run this again")
+	}
 	path := u.Path
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target

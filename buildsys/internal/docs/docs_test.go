@@ -71,6 +71,18 @@ func TestLineEndingsAreNoDifference(t *testing.T) {
 	}
 }
 
+func TestEditMadeWhileGeneratingIsNotLost(t *testing.T) {
+	doc := docOf(t, two, part("cpu", "Mul\n"))
+	update, err := Generate(t.Context(), doc)
+	if err := errors.Join(err, os.WriteFile(doc.Path, []byte(two+"More\n"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, update.Write(), "changed while its generators ran")
+	if got := read(t, doc.Path); got != two+"More\n" {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestWritingKeepsALinkAndPermissions(t *testing.T) {
 	doc := docOf(t, "old\n", part("", "new\n"))
 	target := doc.Path

@@ -33,7 +33,10 @@ func (r *runner) account(u *unit) {
 	}
 	for i := range rows {
 		rows[i].Test = u.test.Name
-		if rows[i].Status == Failed && rows[i].File == "" {
+		if rows[i].Status != Failed {
+			continue
+		}
+		if rows[i].File = r.findSource(rows[i].File); rows[i].File == "" {
 			rows[i].File, rows[i].Line = u.test.File, u.test.Line
 		}
 	}
@@ -139,6 +142,9 @@ func caseRows(p *part) []Row {
 
 // unreportedRows accounts for the cases of which a run said nothing.
 func (r *runner) unreportedRows(u *unit, reported []Row) []Row {
+	if u.wrapped && !slices.ContainsFunc(u.parts, (*part).mayHaveStarted) {
+		return nil // the command only copied or inspected the program
+	}
 	var rows []Row
 	seen := map[string]bool{}
 	for _, row := range reported {

@@ -3,7 +3,6 @@ package tests
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -32,12 +31,9 @@ func (r *runner) reportFailures(u *unit, rows []Row) {
 		if subject != row.Test {
 			subject += " in " + row.Test
 		}
-		p := problem.New(problem.TestFailed, "%s %s", subject, row.Reason).WithOutput(tail(row.Output, maxLinesShown)).
+		p := problem.New(problem.TestFailed, "%s %s", subject, row.Reason).At(row.File, row.Line).
+			WithOutput(tail(row.Output, maxLinesShown)).
 			WithFix("%s", strings.TrimSpace(row.advice+"\n"+r.rerunAdvice(u, row.Case)))
-		if row.File != "" {
-			// The compiler was started in the tree, and names a source as it was given.
-			p.At(files.Resolve(r.Tree, filepath.FromSlash(row.File)), row.Line)
-		}
 		if rule := cmp.Or(u.caseRule[row.Case], u.rule); rule != nil && r.RunSkipped {
 			p.WithFrom("--run_skipped; the rule is still needed: %s", rule.describe())
 		}
@@ -46,6 +42,21 @@ func (r *runner) reportFailures(u *unit, rows []Row) {
 		}
 		r.result.failures = append(r.result.failures, p)
 	}
+}
+
+// findSource returns the file that a program's __FILE__ names, or "". The
+// compiler ran in the tree, and a prefix map may have made the name relative to
+// the project, or put "build" for the tree.
+func (r *runner) findSource(name string) string {
+	if name == "" {
+		return ""
+	}
+	for _, path := range []string{files.Resolve(r.Source, name), files.Resolve(r.Tree, strings.TrimPrefix(name, "build/"))} {
+		if files.IsFile(path) {
+			return path
+		}
+	}
+	return ""
 }
 
 // hangAdvice offers a longer limit, or the rule that would skip what hung.

@@ -1,7 +1,10 @@
 package tests
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -84,4 +87,17 @@ func TestManyFailuresAreAllCountedAndFewAreShown(t *testing.T) {
 	result := run(t, project(t, "foreach(i RANGE 1 30)\nadd_test(NAME t${i} COMMAND seq 100 x)\nendforeach()"))
 	wantText(t, result.Summary(), "30 failed")
 	wantText(t, result.Err(), fmt.Sprintf("%d more failed", 30-maxFailuresShown), "t30")
+}
+
+func TestLongOutputKeepsItsEndAndTheLogKeepsAll(t *testing.T) {
+	o := project(t, `add_test(NAME loud COMMAND sh -c [[echo first words; yes "$(seq -s ' ' 300)" | head -n 20000; echo last words; exit 1]])`)
+	result := run(t, o)
+	if output := result.Rows[0].Output; len(output) > 17<<20 || strings.Contains(output, "first words") {
+		t.Errorf("%d bytes were kept", len(output))
+	}
+	wantText(t, result.Err(), "last words")
+	log, err := os.ReadFile(result.Log)
+	if must(t, err); !bytes.Contains(log, []byte("\nfirst words\n")) {
+		t.Error("the log lacks the beginning")
+	}
 }

@@ -26,8 +26,9 @@ func TestMain(m *testing.M) {
 }
 
 var compileCases = sync.OnceValue(func() error {
+	source := filepath.Join(testtools.Repo(), "buildsys", "internal", "tests", "testdata", "cases.cc")
 	output, err := proc.Output(context.Background(), testtools.Host(), proc.Command{
-		Argv: []string{"g++", "testdata/cases.cc", "-o", filepath.Join(scratch, "cases"), "-lgtest", "-pthread"},
+		Argv: []string{"g++", source, "-o", filepath.Join(scratch, "cases"), "-lgtest", "-pthread"},
 	})
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
@@ -65,7 +66,7 @@ func configure(tb testing.TB, cmake, code string) Options {
 		[]byte("cmake_minimum_required(VERSION 3.22)\nproject(p NONE)\nenable_testing()\n"+code), 0o666))
 	mustRun(tb, cmake, "-S", source, "-B", tree, "-DCASES="+casesProgram(tb))
 	return Options{
-		Host: testtools.Host(), CTest: filepath.Join(filepath.Dir(cmake), "ctest"), Tree: tree, Config: "Debug",
+		Host: testtools.Host(), CTest: filepath.Join(filepath.Dir(cmake), "ctest"), Source: source, Tree: tree, Config: "Debug",
 		Platform: "linux-x64", Jobs: 2, Rerun: func(pattern string) string { return "again " + pattern },
 	}
 }

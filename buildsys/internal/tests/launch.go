@@ -16,9 +16,12 @@ import (
 	"github.com/crosswright/crosswright/internal/files"
 )
 
-// maxInlineFilter leaves room within the shortest limit on a command line,
-// cmd.exe's 8,191 characters. A longer filter goes in a file.
-const maxInlineFilter = 2000
+// A longer filter goes in a file. These leave room within the shortest limits:
+// cmd.exe's 8,191 characters for a command line, and Windows's 32,767 for a variable.
+const (
+	maxInlineFilter   = 2000
+	maxVariableFilter = 30000
+)
 
 func (r *runner) timeout(u *unit) time.Duration { return cmp.Or(u.test.Timeout(), r.Timeout) }
 
@@ -108,12 +111,12 @@ func (ro *round) instrument(p *part) error {
 	}
 	filter := gtest.Exclude(u.filter, u.exclude)
 	switch {
+	case u.wrapped && !u.hasFlag("--gtest_") && len(filter) <= maxVariableFilter:
+		// An unknown command may not pass arguments on, but it will pass variables.
+		p.test.Setenv("GTEST_FILTER", filter)
 	case len(filter) > maxInlineFilter:
 		p.test.Argv = append(withoutFilter(p.test.Argv), "--gtest_flagfile="+ro.seenBy(u, stem+".flags"))
 		return files.Write(stem+".flags", []byte(filterFlag+filter+"\n"))
-	case u.wrapped && !u.hasFlag("--gtest_"):
-		// An unknown command may not pass arguments on, but it will pass variables.
-		p.test.Setenv("GTEST_FILTER", filter)
 	default:
 		p.test.Argv = append(withoutFilter(p.test.Argv), filterFlag+filter)
 	}
@@ -131,6 +134,9 @@ func (p *part) readCases() {
 	}
 	p.leftEarly = files.IsFile(p.running) || !p.reported && !p.printed.Finished && p.printed.Running.Name != ""
 }
+
+// mayHaveStarted is false when GoogleTest neither printed nor wrote the report asked of it.
+func (p *part) mayHaveStarted() bool { return p.report == "" || p.reported || p.printed.Announces }
 
 // cutShort reports whether the program ended, or never began, with cases to go.
 func (p *part) cutShort() bool {

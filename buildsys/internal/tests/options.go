@@ -18,6 +18,7 @@ const DefaultTimeout = 1500 * time.Second
 type Options struct {
 	Host     host.Host
 	CTest    string // the program
+	Source   string // the project's folder
 	Tree     string
 	Config   string
 	Platform string // for the skip rule that is offered after a hang

@@ -56,22 +56,7 @@ func (r *runner) keepFailed(tests []ctest.Test) []ctest.Test {
 		r.note("no earlier run is on record, so --rerun_failed runs every test")
 		return tests
 	}
-	needed := map[string]bool{}
-	for grew := true; grew; {
-		grew = false
-		for _, test := range tests {
-			serves := slices.Concat(test.Properties["FIXTURES_SETUP"], test.Properties["FIXTURES_CLEANUP"])
-			if !keep[test.Name] && !slices.ContainsFunc(serves, func(fixture string) bool { return needed[fixture] }) {
-				continue
-			}
-			keep[test.Name] = true
-			for _, fixture := range test.Properties["FIXTURES_REQUIRED"] {
-				grew = grew || !needed[fixture]
-				needed[fixture] = true
-			}
-		}
-	}
-	tests = slices.DeleteFunc(tests, func(test ctest.Test) bool { return !keep[test.Name] })
+	tests = withFixtures(tests, keep)
 	if len(tests) == 0 && r.result.Found > 0 {
 		r.note("no test failed when it last ran, so --rerun_failed has nothing to run")
 	}

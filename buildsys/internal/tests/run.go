@@ -29,42 +29,56 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	r := &runner{Options: o, dir: filepath.Join(o.Tree, ".crosswright", "tests")}
 	r.ctest = ctest.CTest{Host: o.Host.With(o.Env...), Program: o.CTest, Tree: o.Tree, Config: o.Config}
 	r.dropInheritedSettings()
-	tests, err := r.ctest.List(ctx, filepath.Join(r.dir, "select"), r.extraTests(), o.Select)
-	if err != nil {
-		return Result{}, err
-	}
-	r.result.Found = len(tests)
-	if o.RerunFailed {
-		tests = r.keepFailed(tests)
-	}
-	if len(tests) == 0 {
-		return r.result, nil
-	}
 	if err := r.writeTolerances(); err != nil {
 		return Result{}, err
 	}
-	if err := r.examine(tests); err != nil {
+	tests, err := r.choose(ctx)
+	if makers := makersOfMissing(tests); len(makers) > 0 {
+		if err = r.prepare(ctx, makers); err == nil {
+			tests, err = r.choose(ctx)
+		}
+	}
+	if err != nil || len(tests) == 0 {
+		return r.result, err
+	}
+	if err := r.run(ctx, tests); err != nil {
 		return Result{}, err
+	}
+	return r.result, r.recordFailed()
+}
+
+func (r *runner) choose(ctx context.Context) ([]ctest.Test, error) {
+	tests, err := r.ctest.List(ctx, filepath.Join(r.dir, "select"), r.extraTests(), r.Select)
+	r.result.Found = len(tests)
+	if err == nil && r.RerunFailed {
+		tests = r.keepFailed(tests)
+	}
+	return tests, err
+}
+
+func (r *runner) run(ctx context.Context, tests []ctest.Test) error {
+	if err := r.examine(tests); err != nil {
+		return err
 	}
 	r.chooseSharded()
 	if err := r.listCases(ctx, "list", r.needsListFirst); err != nil {
-		return Result{}, err
+		return err
 	}
 	matches := r.applyRules()
 	if err := r.keepDefaultFilters(ctx); err != nil {
-		return Result{}, err
+		return err
 	}
 	if err := r.runUnits(ctx); err != nil {
-		return Result{}, err
+		return err
 	}
 	if err := r.listCases(ctx, "relist", (*unit).needsListAfter); err != nil {
-		return Result{}, err
+		return err
 	}
 	for _, u := range r.units {
 		r.account(u)
 	}
 	r.judgeRules(matches)
-	return r.result, r.recordFailed()
+	return nil
 }
 
 // dropInheritedSettings keeps the caller's shell from leaving cases out: under

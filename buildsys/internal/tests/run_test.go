@@ -138,3 +138,31 @@ set_tests_properties(quiet PROPERTIES ENVIRONMENT GTEST_FILTER=Conv.Float:Conv.I
 	o.Device, o.Rules = folderDevice{o.Tree, t.TempDir()}, rules("*.Int8")
 	wantRows(t, run(t, o), "passed quiet Conv.Float", "skipped quiet Conv.Int8")
 }
+
+func TestProgramThatAnotherTestBuildsIsRun(t *testing.T) {
+	withBothCMakes(t, `
+add_test(NAME build COMMAND cp ${CASES} late)
+add_test(NAME late COMMAND ${CMAKE_BINARY_DIR}/late --gtest_filter=Conv.Float:Conv.Int8)
+add_test(NAME remove COMMAND rm late)
+set_tests_properties(build PROPERTIES FIXTURES_SETUP built)
+set_tests_properties(late PROPERTIES FIXTURES_REQUIRED built)
+set_tests_properties(remove PROPERTIES FIXTURES_CLEANUP built)
+add_test(NAME never COMMAND ${CMAKE_BINARY_DIR}/never)
+set_tests_properties(never PROPERTIES DEPENDS build)
+`, func(t *testing.T, o Options) {
+		o.Rules, o.Shard = rules("Conv.Int8"), []string{"cases"}
+		wantRows(t, run(t, o), "passed build", "passed late Conv.Float", "skipped late Conv.Int8", "passed remove", "failed never")
+	})
+}
+
+func TestWhatCTestCustomIgnoresIsCountedAsSkipped(t *testing.T) {
+	withBothCMakes(t, `
+file(WRITE ${CMAKE_BINARY_DIR}/CTestCustom.cmake "set(CTEST_CUSTOM_TESTS_IGNORE gone broken)")
+add_test(NAME broken COMMAND false)
+add_test(NAME sound COMMAND true)
+`, func(t *testing.T, o Options) {
+		result := run(t, o)
+		wantRows(t, result, "skipped broken", "passed sound")
+		wantText(t, result.Reasons(), "CTEST_CUSTOM_TESTS_IGNORE")
+	})
+}

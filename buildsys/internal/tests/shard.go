@@ -23,7 +23,7 @@ func (r *runner) chooseSharded() {
 				continue
 			}
 			matched = true
-			if why := u.whyWhole(); why != "" {
+			if why := u.whyWhole(name); why != "" {
 				r.note(fmt.Sprintf("%s is not sharded: %s", u.test.Name, why))
 			} else {
 				// A test of one case, as gtest_discover_tests makes, is split already.
@@ -41,7 +41,7 @@ func (r *runner) chooseSharded() {
 	}
 }
 
-func (u *unit) whyWhole() string {
+func (u *unit) whyWhole(named string) string {
 	switch {
 	case len(u.test.Argv) == 0:
 		return "its program is missing"
@@ -49,6 +49,8 @@ func (u *unit) whyWhole() string {
 		return "it is judged as a whole, by WILL_FAIL or PASS_REGULAR_EXPRESSION"
 	case !u.google:
 		return "it is not a GoogleTest program"
+	case u.wrapped && named != u.test.Name:
+		return "another command starts its program; if that can run several times at once, name the test itself"
 	case u.test.Has("RUN_SERIAL", "RESOURCE_LOCK"):
 		return "RUN_SERIAL or RESOURCE_LOCK would run its shards in turn"
 	case u.test.Has("FIXTURES_SETUP", "FIXTURES_CLEANUP"):

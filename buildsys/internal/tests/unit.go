@@ -42,6 +42,8 @@ func (r *runner) examine(tests []ctest.Test) error {
 		u := &unit{test: test}
 		r.units = append(r.units, u)
 		switch {
+		case test.Ignored:
+			u.skip = "disabled by the project (CTEST_CUSTOM_TESTS_IGNORE)"
 		case test.Has("DISABLED"):
 			u.skip = "disabled by the project (DISABLED property)"
 		case r.NoGPU != nil && slices.Contains(test.Properties["LABELS"], "gpu"):

@@ -65,12 +65,26 @@ func (s *stage) choose(ctx context.Context) ([]entry, error) {
 			chosen = append(chosen, e)
 		}
 	}
+	s.nameUnchecked(ctx, chosen, others)
+	return chosen, errors.Join(faults...)
+}
+
+// nameUnchecked names the parts that no variant of the run generates.
+func (s *stage) nameUnchecked(ctx context.Context, chosen, others []entry) {
+	covered := slices.Clone(chosen)
+	for _, v := range s.all {
+		facts := v.Facts(ctx)
+		for _, e := range others {
+			if e.When.Holds(facts) {
+				covered = append(covered, e)
+			}
+		}
+	}
 	for _, e := range others {
-		if !slices.ContainsFunc(chosen, e.samePart) {
+		if !slices.ContainsFunc(covered, e.samePart) {
 			s.job.Note("not checked: %s, whose `when` does not hold in this build (%s)", e, s.manifest.Place(key(e.index)))
 		}
 	}
-	return chosen, errors.Join(faults...)
 }
 
 func (s *stage) cannotRun() string {

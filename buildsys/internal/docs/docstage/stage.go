@@ -30,7 +30,7 @@ type stage struct {
 	request.Stages
 	manifest *manifest.Manifest
 	build    Builder
-	alone    bool // the run has no other variant
+	all      []*variant.Variant // of the run, this one too
 	job      *plan.Job
 }
 
@@ -43,7 +43,7 @@ func Steps(r *request.Request, variants []*variant.Variant, build Builder) ([]pl
 	}
 	steps := make([]plan.Step, len(variants))
 	for i, v := range variants {
-		s := &stage{Variant: v, Stages: r.Stages, manifest: m, build: build, alone: len(variants) == 1}
+		s := &stage{Variant: v, Stages: r.Stages, manifest: m, build: build, all: variants}
 		steps[i] = v.Step(plan.GenDoc, "")
 		steps[i].Run = s.run
 		if !s.Validate {
@@ -110,7 +110,7 @@ func (s *stage) nothingToDo() error {
 	switch {
 	case len(s.manifest.Docs) == 0:
 		s.job.Skip("the manifest has no [[docs]] table")
-	case s.DocsOutright && s.alone:
+	case s.DocsOutright && len(s.all) == 1:
 		return problem.New(problem.Usage, "docs were asked for, but no [[docs]] table applies to this build").At(s.manifest.Path, 0).
 			WithFix("give the flags under which a table's `when` holds, such as its backend's")
 	default:

@@ -77,23 +77,7 @@ func (c CTest) List(ctx context.Context, dir string, extra []Test, selection Sel
 		return nil, problem.New(problem.TestFailed, "CTest cannot list the tests of %s", c.Tree).
 			WithFound("%v", err).WithOutput(complaints.String())
 	}
-	return tests, nil
-}
-
-// writeCustom keeps the project's CTestCustom.cmake in force, but for its
-// limits on output: the end of a test's output names the case that hung.
-func (c CTest) writeCustom(dir string) error {
-	var script strings.Builder
-	for _, name := range []string{"CTestCustom.cmake", "CTestCustom.ctest"} {
-		if path := filepath.Join(c.Tree, name); files.IsFile(path) {
-			script.WriteString("include(" + quote(filepath.ToSlash(path)) + ")\n")
-			break
-		}
-	}
-	for _, outcome := range []string{"PASSED", "FAILED"} {
-		fmt.Fprintf(&script, "set(CTEST_CUSTOM_MAXIMUM_%s_TEST_OUTPUT_SIZE 2000000000)\n", outcome)
-	}
-	return files.Write(filepath.Join(dir, "CTestCustom.cmake"), []byte(script.String()))
+	return tests, markIgnored(dir, tests)
 }
 
 type listing struct {

@@ -38,9 +38,6 @@ type Outcome struct {
 	Duration time.Duration
 }
 
-// maxOutput is how much of the end of each test's output is kept in memory.
-const maxOutput = 16 << 20
-
 // Log is the file in which a Run in dir leaves the whole output of every test.
 func Log(dir string) string { return filepath.Join(dir, "Testing", "Temporary", "LastTest.log") }
 
@@ -161,8 +158,7 @@ func readReport(path string, verdicts map[string]string) (map[string]Outcome, er
 }
 
 func (t reportedTest) outcome(verdict string) Outcome {
-	output := strings.Clone(t.Output[max(0, len(t.Output)-maxOutput):])
-	o := Outcome{Output: strings.ReplaceAll(output, "[NON-XML-CHAR-0x1B]", "\x1b"), Duration: seconds(t.Time)}
+	o := Outcome{Output: strings.ReplaceAll(t.Output, "[NON-XML-CHAR-0x1B]", "\x1b"), Duration: seconds(t.Time)}
 	switch {
 	case t.Status == "run":
 		o.Status = Passed

@@ -22,6 +22,7 @@ type Test struct {
 	Properties map[string][]string
 	File       string // where it was added, if known
 	Line       int
+	Ignored    bool // by the tree's CTestCustom.cmake
 }
 
 // Clone returns a copy whose arguments and properties can be changed.

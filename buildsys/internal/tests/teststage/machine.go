@@ -24,7 +24,7 @@ func (s *stage) describeMachine(ctx context.Context, job *plan.Job, o *tests.Opt
 	features := sync.OnceValue(func() cpu.Features {
 		features, err := s.CPU(ctx)
 		if err != nil {
-			job.Warn(problem.New(problem.Tool, "cannot learn the emulated processor's features, so rules take it to have none").WithFound("%v", err))
+			s.warnings = append(s.warnings, problem.New(problem.Tool, "cannot learn the emulated processor's features, so rules take it to have none").WithFound("%v", err))
 		}
 		return features
 	})
@@ -32,7 +32,7 @@ func (s *stage) describeMachine(ctx context.Context, job *plan.Job, o *tests.Opt
 	gpus := sync.OnceValues(func() ([]toolchains.GPU, error) {
 		gpus, err := s.GPUs(ctx)
 		if err != nil && s.Flags.Has("fallback_to_cpu") {
-			job.Warn(err)
+			s.warnings = append(s.warnings, err)
 			return gpus, nil
 		}
 		return gpus, err
@@ -78,7 +78,7 @@ func (s *stage) chooseGPU(job *plan.Job, found []toolchains.GPU, o *tests.Option
 		return p.WithFix("name a GPU that is there, or add --fallback_to_cpu to skip the tests that need one")
 	}
 	p.Summary += ", so tests run without one (--fallback_to_cpu)"
-	job.Warn(p)
+	s.warnings = append(s.warnings, p)
 	facts.GPUs = func() []string { return nil }
 	o.Env = append(o.Env, "CUDA_VISIBLE_DEVICES=-1")
 	o.NoGPU = func() (string, error) { return fmt.Sprintf("needs a GPU, and GPU %d was not found", id), nil }

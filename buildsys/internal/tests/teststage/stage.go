@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/tests/cpu"
 	"github.com/crosswright/crosswright/buildsys/internal/tests/ctest"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/internal/proc"
 )
@@ -37,6 +39,8 @@ type stage struct {
 	sources Sources
 	steps   []string    // that the JUnit report waits for
 	rows    []tests.Row // for the JUnit report
+
+	warnings []error // held back, so that none stands between the summary and its reasons
 }
 
 // Steps tests each variant, then writes the JUnit reports.
@@ -86,6 +90,10 @@ func (s *stage) check() error {
 		faults = append(faults, problem.New(problem.Usage, "--ctest_timeout must be from 1 to %d seconds", manifest.MaxTimeout).
 			WithFound("%d", limit))
 	}
+	if report := s.Flags.Value("junit"); files.IsDir(report) {
+		faults = append(faults, problem.New(problem.Usage, "--junit takes a file, and %s is a folder", report).
+			WithFix("name one in it, such as %s", filepath.Join(report, "junit.xml")))
+	}
 	return errors.Join(faults...)
 }
 
@@ -97,6 +105,7 @@ func (s *stage) whole(status tests.Status, reason string) {
 func (s *stage) run(ctx context.Context, job *plan.Job) error {
 	s.rows = nil
 	err := s.test(ctx, job)
+	job.Warn(errors.Join(s.warnings...))
 	if err != nil && !slices.ContainsFunc(s.rows, func(row tests.Row) bool { return row.Status == tests.Failed }) {
 		// A report with no failure in it must mean that the stage passed.
 		s.rows = append(s.rows, tests.Row{Test: "tests", Status: tests.Failed, Reason: problem.All(err)[0].Summary, Output: err.Error()})
@@ -113,6 +122,9 @@ func (s *stage) test(ctx context.Context, job *plan.Job) error {
 			return s.cannotRun(job, err)
 		}
 		defer done()
+		if s.Flags.Has("gpu_device_id") {
+			job.Note("--gpu_device_id does not apply on an Android device")
+		}
 		options.Device, facts.CPUHas = device, cpu.Named(features...).Has
 	case s.Toolchain.CannotRun != "":
 		return s.cannotRun(job, problem.New(problem.Tool, "%s", s.Toolchain.CannotRun).WithFix("%s", s.Toolchain.CannotRunFix))
@@ -138,8 +150,8 @@ func (s *stage) test(ctx context.Context, job *plan.Job) error {
 func (s *stage) options(job *plan.Job) tests.Options {
 	m := s.Project.Manifest
 	o := tests.Options{
-		Host: s.Host, CTest: s.CTest(), Tree: s.Tree.Dir, Config: s.Config, Platform: s.Platform.Name,
-		Emulator: s.Toolchain.Emulator, Shard: m.Tests.Shard,
+		Host: s.Host, CTest: s.CTest(), Source: s.Project.Dir, Tree: s.Tree.Dir, Config: s.Config,
+		Platform: s.Platform.Name, Emulator: s.Toolchain.Emulator, Shard: m.Tests.Shard,
 		Select: ctest.Selection{
 			Name: s.Flags.Value("tests_regex"), ExcludeName: s.Flags.Value("exclude_regex"),
 			Labels: s.Flags.Values("label_regex"), ExcludeLabels: s.Flags.Values("label_exclude"),
