@@ -3,11 +3,9 @@ package android
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/crosswright/crosswright/internal/android/internal/aarformat"
 	"github.com/crosswright/crosswright/internal/archive"
@@ -25,9 +23,9 @@ type AAR struct {
 	TargetSDK int // 0 leaves it to the app
 	Builds    []Build
 
-	ClassesJar string   // empty for a native-only AAR
-	ProGuard   []string // files of rules, added to the generated ones
-	Extra      []Entry  // further files, such as a licence
+	ClassesJar string          // empty for a native-only AAR
+	ProGuard   []string        // files of rules, added to the generated ones
+	Extra      []archive.Entry // further files, such as a licence
 	// Provided holds names or patterns of libraries that reach the app some other way. They are neither packed nor missed.
 	Provided []string
 }
@@ -40,22 +38,13 @@ type Build struct {
 	Headers   map[string]string    // public headers: paths by the name that #include takes
 }
 
-// Entry is a file of an archive: its Name there, and the Path or Data of its content.
-type Entry = archive.Entry
-
 // Contents is an AAR that has passed its audit. It survives a round trip through JSON.
 type Contents struct {
-	Entries   []Entry
-	Symbols   []Entry             // the unstripped libraries, for an archive of their own
+	Entries   []archive.Entry
+	Symbols   []archive.Entry     // the unstripped libraries, for an archive of their own
 	Libraries map[string][]string // by ABI, the paths that the shipped libraries were taken from
 	Notes     []string
 	Warnings  []string
-}
-
-// WriteZip writes Contents.Entries as an AAR, or Contents.Symbols as a zip file.
-// Its bytes depend only on the entries and the date given to them.
-func WriteZip(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
-	return archive.WriteZipContext(ctx, w, entries, modified)
 }
 
 // Assemble gathers the libraries, strips them into dir and audits them. It first

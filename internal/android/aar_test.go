@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crosswright/crosswright/internal/archive"
 	"github.com/crosswright/crosswright/internal/binfile"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/internal/standin"
@@ -68,10 +69,10 @@ func mustAssemble(t *testing.T, aar AAR) (Contents, map[string]string) {
 	return contents, unzip(t, pack(t, contents.Entries))
 }
 
-func pack(t *testing.T, entries []Entry) []byte {
+func pack(t *testing.T, entries []archive.Entry) []byte {
 	t.Helper()
 	var packed bytes.Buffer
-	if err := WriteZip(t.Context(), &packed, entries, time.Unix(1e9, 0)); err != nil {
+	if err := archive.WriteZip(&packed, entries, time.Unix(1e9, 0)); err != nil {
 		t.Fatal(err)
 	}
 	return packed.Bytes()
@@ -212,7 +213,7 @@ func TestProGuardKeepsEveryClassAndTheProjectsOwnRules(t *testing.T) {
 	aar := describe(w.build(w.link("libdemo.so", "int demo;")))
 	aar.ClassesJar, aar.TargetSDK = filepath.Join(w.dir, "classes.jar"), 34
 	aar.ProGuard = []string{write(t, filepath.Join(w.dir, "consumer-rules.pro"), "-dontwarn org.other.**")}
-	write(t, aar.ClassesJar, string(pack(t, []Entry{{Name: "org/example/A.class"}, {Name: "org/example/A$Callback.class"}, {Name: "module-info.class"}})))
+	write(t, aar.ClassesJar, string(pack(t, []archive.Entry{{Name: "org/example/A.class"}, {Name: "org/example/A$Callback.class"}, {Name: "module-info.class"}})))
 	_, content := mustAssemble(t, aar)
 	expectContent(t, content, "proguard.txt", "class org.example.A { *; }", "class org.example.A$Callback { *; }", "-dontwarn org.other.**")
 	expectContent(t, content, "AndroidManifest.xml", `android:targetSdkVersion="34"`)

@@ -24,15 +24,8 @@ type Tree struct {
 	Scratch   string   // a folder on the host that the Device may empty and fill
 }
 
-// NoDevice is the error of OpenDevice when nothing suitable is connected.
-type NoDevice struct{ Reason, Fix string }
-
-func (e *NoDevice) Error() string { return e.Reason }
-
 // Device is a phone or emulator that runs one tree's programs, in a folder of their own.
 type Device struct {
-	Serial      string
-	API         int
 	CPUFeatures []string // as /proc/cpuinfo spells them
 
 	adb    adb.Device
@@ -43,7 +36,7 @@ type Device struct {
 }
 
 // OpenDevice takes the first device that can run the tree's programs, or the one
-// that ANDROID_SERIAL names. The caller must Close it.
+// that ANDROID_SERIAL names. With none, the problem has the code Tool. The caller must Close it.
 func OpenDevice(ctx context.Context, h host.Host, where Locations, tree Tree) (*Device, error) {
 	built, err := targetOf(h, tree.Toolchain)
 	if err != nil {
@@ -54,7 +47,8 @@ func OpenDevice(ctx context.Context, h host.Host, where Locations, tree Tree) (*
 		return nil, err
 	}
 	if sdk.ADB == "" {
-		return nil, &NoDevice{"adb was not found, so no device can be reached", "install the Android SDK's platform-tools, and set ANDROID_HOME"}
+		return nil, problem.New(problem.Tool, "adb was not found, so no device can be reached").
+			WithFix("install the Android SDK's platform-tools, and set ANDROID_HOME")
 	}
 	chosen, err := chooseDevice(ctx, h, sdk.ADB, built)
 	if err != nil {
@@ -63,7 +57,7 @@ func OpenDevice(ctx context.Context, h host.Host, where Locations, tree Tree) (*
 	// The folder's name is the same each time, so that a run clears up after one that was killed.
 	machine, _ := os.Hostname()
 	root := fmt.Sprintf("/data/local/tmp/crosswright-%.6x", sha256.Sum256([]byte(machine+tree.Dir)))
-	d := &Device{Serial: chosen.Serial, API: chosen.API, adb: chosen, tree: tree, target: built, root: root, pushed: map[string]bool{}}
+	d := &Device{adb: chosen, tree: tree, target: built, root: root, pushed: map[string]bool{}}
 	processor, err := chosen.Shell(ctx, "rm -rf "+root+" && mkdir -p "+root+" && cat /proc/cpuinfo")
 	if err != nil {
 		return nil, err
@@ -107,11 +101,11 @@ func chooseDevice(ctx context.Context, h host.Host, program string, built target
 			return device, nil
 		}
 	}
-	absent := &NoDevice{Reason: "no Android device is connected", Fix: fmt.Sprintf("connect a device or start an emulator with %s and API %d or higher", built.abi, built.api)}
+	absent := problem.New(problem.Tool, "no Android device is connected")
 	if len(reasons) > 0 {
-		absent.Reason = "no connected Android device suits: " + strings.Join(reasons, "; ")
+		absent.Summary = "no connected Android device suits: " + strings.Join(reasons, "; ")
 	}
-	return adb.Device{}, absent
+	return adb.Device{}, absent.WithFix("connect a device or start an emulator with %s and API %d or higher", built.abi, built.api)
 }
 
 // Close removes all that was put on the device. It does so even once ctx has ended.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -86,9 +85,7 @@ func TestEachUnsuitableDeviceIsNamedWithItsReason(t *testing.T) {
 		"b runs x86_64":     append(standin.ADB(t, "a:device:arm64-v8a:30", "b:device:x86_64:30"), "ANDROID_SERIAL=b"),
 		"adb was not found": {"ANDROID_HOME=" + t.TempDir(), "PATH="},
 	} {
-		if absent, ok := errors.AsType[*NoDevice](open(env...)); !ok || !strings.Contains(absent.Reason, want) {
-			t.Errorf("got %v, want %q", absent, want)
-		}
+		expectProblem(t, open(env...), problem.Tool, want)
 	}
 	expectProblem(t, open(append(standin.ADB(t), "ANDROID_SERIAL=gone")...), problem.Tool, "the device gone is not connected")
 }

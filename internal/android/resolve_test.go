@@ -201,7 +201,7 @@ func TestTheNewestPlatformOfTheSDKIsTaken(t *testing.T) {
 	}
 	database := write(t, filepath.Join(dir, "platforms", "android-37.0", "data", "api-versions.xml"), "")
 	sdk, err := FindSDK(bareHost(t, "ANDROID_HOME=/nowhere", "ANDROID_SDK_ROOT="+dir), Locations{})
-	if err != nil || sdk.Level != 37 || sdk.APIVersions != database || len(sdk.Warnings) != 1 {
+	if err != nil || filepath.Base(filepath.Dir(sdk.AndroidJar)) != "android-37.0" || sdk.APIVersions != database || len(sdk.Warnings) != 1 {
 		t.Errorf("got %+v, %v", sdk, err)
 	}
 }

@@ -28,22 +28,20 @@ func (l Locations) search(h host.Host) *locate.Search {
 
 // SDK is an Android SDK. A path is empty where that part is not installed.
 type SDK struct {
-	Dir, Why    string
-	Level       int    // of the newest platform
-	AndroidJar  string // of that platform
+	AndroidJar  string // of the newest platform
 	APIVersions string // its api-versions.xml
 	ADB         string // the SDK's, else the one on PATH
 	Warnings    []string
 }
 
-// FindSDK looks for an SDK. Nothing requires one, so finding none is no error: Dir is then empty.
+// FindSDK looks for an SDK. Nothing requires one, so finding none is no error.
 func FindSDK(h host.Host, where Locations) (SDK, error) {
 	search := where.search(h)
 	place, err := search.FindSDK()
-	sdk := SDK{Dir: place.Path, Why: place.Why, Warnings: search.Warnings}
-	if sdk.Dir != "" {
-		sdk.findPlatform()
-		sdk.ADB = h.LookPath(filepath.Join(sdk.Dir, "platform-tools", "adb"))
+	sdk := SDK{Warnings: search.Warnings}
+	if place.Path != "" {
+		sdk.findPlatform(place.Path)
+		sdk.ADB = h.LookPath(filepath.Join(place.Path, "platform-tools", "adb"))
 	}
 	if sdk.ADB == "" {
 		sdk.ADB = h.LookPath("adb")
@@ -51,18 +49,18 @@ func FindSDK(h host.Host, where Locations) (SDK, error) {
 	return sdk, err
 }
 
-func (sdk *SDK) findPlatform() {
+func (sdk *SDK) findPlatform(root string) {
 	var newest *version.Version
-	for _, dir := range ndk.Subfolders(filepath.Join(sdk.Dir, "platforms")) {
+	for _, dir := range ndk.Subfolders(filepath.Join(root, "platforms")) {
 		// Such as android-34, android-37.0 or android-34-ext8. A preview has a code name, and is passed over.
 		level, err := version.NewVersion(strings.TrimPrefix(filepath.Base(dir), "android-"))
 		jar := filepath.Join(dir, "android.jar")
 		if err != nil || !files.IsFile(jar) || newest != nil && !level.GreaterThan(newest) {
 			continue
 		}
-		newest, sdk.Level, sdk.AndroidJar, sdk.APIVersions = level, level.Segments()[0], jar, ""
+		newest, sdk.AndroidJar, sdk.APIVersions = level, jar, ""
 		// Before API 26 the database came with the platform tools.
-		for _, folder := range []string{filepath.Join(sdk.Dir, "platform-tools", "api"), filepath.Join(dir, "data")} {
+		for _, folder := range []string{filepath.Join(root, "platform-tools", "api"), filepath.Join(dir, "data")} {
 			if path := filepath.Join(folder, "api-versions.xml"); files.IsFile(path) {
 				sdk.APIVersions = path
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // These rules look at what a library needs from others.
@@ -124,11 +125,4 @@ func exportSet(file *binfile.File) map[string]bool {
 	return set
 }
 
-func abridge(names []string) string {
-	const shown = 5
-	slices.Sort(names)
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+func abridge(names []string) string { return problem.Few(slices.Sorted(slices.Values(names))) }

@@ -1,12 +1,14 @@
 // Package jar lays out the entries of a JAR: its manifest, its folders and their
-// order. Package archive writes them.
+// order. The zip format belongs to package archive.
 package jar
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/crosswright/crosswright/internal/archive"
@@ -49,6 +51,19 @@ func Entries(dir, title, version string, more ...archive.Entry) ([]archive.Entry
 	text, err := manifest(ownManifest, title, version)
 	// JarInputStream sees a manifest only at the start.
 	return append([]archive.Entry{{Name: "META-INF/", Executable: true}, {Name: manifestName, Data: text}}, entries...), err
+}
+
+// Write packs dir as a JAR whose entries all have that date. It leaves alone a file that is already right.
+func Write(path, dir string, modified time.Time) error {
+	var content bytes.Buffer
+	entries, err := Entries(dir, "", "")
+	if err == nil {
+		err = archive.WriteZip(&content, entries, modified)
+	}
+	if err != nil {
+		return err
+	}
+	return files.Write(path, content.Bytes())
 }
 
 // List gives the files under dir, each named by its path there.

@@ -42,7 +42,7 @@ func (b Build) Android(ctx context.Context, h host.Host, target Android) (Classe
 		return c, err
 	}
 	if len(c.leftOut) > 0 {
-		c.Warnings = append(c.Warnings, "not compiled or checked for Android, for want of an SDK's android.jar (set ANDROID_HOME): "+listed(c.leftOut))
+		c.Warnings = append(c.Warnings, "not compiled or checked for Android, for want of an SDK's android.jar (set ANDROID_HOME): "+problem.Few(c.leftOut))
 	}
 	if manifest := filepath.Join(roots.Main(b.Dir, roots.Android), "AndroidManifest.xml"); !target.CheckOnly && files.IsFile(manifest) {
 		c.Warnings = append(c.Warnings, manifest+" is not packed: the AAR's manifest is generated")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jar"
 	"github.com/crosswright/crosswright/internal/jvm/internal/memo"
 	"github.com/crosswright/crosswright/internal/problem"
 	"github.com/crosswright/crosswright/internal/testtools"
@@ -141,9 +142,8 @@ func TestAnSDKSuppliesClassesAndLevels(t *testing.T) {
 		"main/java/android/view/View.java":       "package android.view; public class View { public View(android.content.Context c) {} public native int getScrollIndicators(); }",
 		"main/java/android/content/Context.java": "package android.content; public class Context {}",
 	})
-	var jar bytes.Buffer
 	target := Android{MinSDK: 21, Jar: filepath.Join(f.Dir, "android.jar"), APIVersions: levels}
-	if err := (Jar{Dir: f.desktop().Dir}).Write(&jar); err != nil || files.Write(target.Jar, jar.Bytes()) != nil || os.RemoveAll(f.path("main/java")) != nil {
+	if err := jar.Write(target.Jar, f.desktop().Dir, time.Now()); err != nil || os.RemoveAll(f.path("main/java")) != nil {
 		t.Fatal(err)
 	}
 	f.write("main/android/Own.java", "public class Own extends android.view.View { Own() { super(null); }\n public int f() { return getScrollIndicators(); } }")
@@ -162,13 +162,16 @@ func TestDocsAreTheSameFromAnotherFolderAndZone(t *testing.T) {
 		if page, _ := os.ReadFile(filepath.Join(docs.Javadoc, "p", "A.html")); err != nil || !bytes.Contains(page, []byte("Café")) || names(docs.Sources) != "p/A.java" {
 			t.Fatal(err, names(docs.Javadoc))
 		}
-		var all bytes.Buffer
+		var all []byte
 		for _, dir := range []string{f.desktop().Dir, docs.Sources, docs.Javadoc} {
-			if err := (Jar{Dir: dir, Modified: time.Unix(1e9, 0)}).Write(&all); err != nil {
+			path := filepath.Join(t.TempDir(), "a.jar")
+			if err := jar.Write(path, dir, time.Unix(1e9, 0)); err != nil {
 				t.Fatal(err)
 			}
+			packed, _ := os.ReadFile(path)
+			all = append(all, packed...)
 		}
-		return all.Bytes()
+		return all
 	}
 	first := jars("UTC")
 	if docs, _ := f.desktop().Document(f.ctx, testtools.Host()); docs.Written {

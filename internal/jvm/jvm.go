@@ -1,6 +1,6 @@
 // Package jvm builds the Java side of a native library, for the desktop and for
 // Android, with a JDK's own tools. It checks the classes against the native
-// libraries and Android's API levels, and writes JARs.
+// libraries and Android's API levels.
 //
 // It finds no Android SDK, builds no native code and prints nothing. Each
 // method of Build redoes only what has changed since it last succeeded.
@@ -9,7 +9,6 @@ package jvm
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,12 +103,3 @@ func (c Classes) NativeClasses() []string {
 }
 
 func (b Build) release() int { return cmp.Or(b.Release, 8) }
-
-// listed spells a list for a message, with its first few items.
-func listed(items []string) string {
-	const most = 5
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-}

@@ -55,11 +55,11 @@ func uncheckedNotes(unknown []string, target Android, sdk *apilevel.Database) []
 	case sdk == nil:
 		notes := []string{"no Android SDK was found, so API levels come from a partial, built-in table (set ANDROID_HOME)"}
 		if len(unknown) > 0 {
-			notes = append(notes, "could not check every use of "+listed(unknown))
+			notes = append(notes, "could not check every use of "+problem.Few(unknown))
 		}
 		return notes
 	case len(unknown) > 0:
-		return []string{fmt.Sprintf("could not check the API levels of what %s (up to API %d) does not list: %s", target.APIVersions, sdk.Newest, listed(unknown))}
+		return []string{fmt.Sprintf("could not check the API levels of what %s (up to API %d) does not list: %s", target.APIVersions, sdk.Newest, problem.Few(unknown))}
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (c Classes) CheckJNI(libraries map[string][]string) (notes []string, err er
 		}
 		if len(outcome.Unchecked) > 0 {
 			note := fmt.Sprintf("these native methods cannot be checked, since %s may register them in JNI_OnLoad: %s",
-				listed(outcome.Loaders), listed(describe(outcome.Unchecked)))
+				problem.Few(outcome.Loaders), problem.Few(describe(outcome.Unchecked)))
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
@@ -71,9 +71,9 @@ func (c Classes) noJNILibrary(platform string, libraries []string) error {
 		for _, library := range libraries {
 			names = append(names, filepath.Base(library))
 		}
-		found = listed(names) + ", with no symbol such as " + c.natives[0].Symbol()
+		found = problem.Few(names) + ", with no symbol such as " + c.natives[0].Symbol()
 	}
-	return problem.New(problem.AuditFailed, "no native method has its symbol for %s: %s", platform, listed(describe(c.natives))).
+	return problem.New(problem.AuditFailed, "no native method has its symbol for %s: %s", platform, problem.Few(describe(c.natives))).
 		WithFound("%s", found).WithFix("build the JNI library as a shared one, export its functions, and have it installed or listed among the targets")
 }
 

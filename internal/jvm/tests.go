@@ -70,7 +70,7 @@ func (b Build) Tests(ctx context.Context, h host.Host, libraryDirs []string) ([]
 	}
 	if len(tests) == 0 {
 		return nil, problem.New(problem.Failed, "src/test holds Java sources, but no JUnit test").At(filepath.Join(b.Dir, "src", "test"), 0).
-			WithFound("%s", listed(slices.DeleteFunc(slices.Sorted(maps.Keys(u.files.Sources)), func(name string) bool { return name == junit.Launcher+".java" }))).
+			WithFound("%s", problem.Few(slices.DeleteFunc(slices.Sorted(maps.Keys(u.files.Sources)), func(name string) bool { return name == junit.Launcher+".java" }))).
 			WithFix("mark the test methods with JUnit's @Test, or move these files out of src/test")
 	}
 	return tests, nil

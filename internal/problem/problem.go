@@ -137,3 +137,12 @@ func Join(problems []Problem) error {
 	}
 	return errors.Join(all...)
 }
+
+// Few spells a list for a message, with its first few items.
+func Few(items []string) string {
+	const most = 5
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}

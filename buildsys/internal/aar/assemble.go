@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/crosswright/crosswright/internal/android"
+	"github.com/crosswright/crosswright/internal/archive"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 )
@@ -40,7 +41,7 @@ func assemble(ctx context.Context, h host.Host, library android.AAR, dir string)
 		return now.Contents, err
 	}
 	used := slices.Concat(slices.Collect(maps.Values(now.Contents.Libraries))...)
-	for _, entries := range [][]android.Entry{now.Contents.Entries, now.Contents.Symbols} {
+	for _, entries := range [][]archive.Entry{now.Contents.Entries, now.Contents.Symbols} {
 		for i, entry := range entries {
 			if entries[i].SHA256, err = entry.Digest(); err != nil {
 				return now.Contents, err

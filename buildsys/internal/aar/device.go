@@ -2,13 +2,11 @@ package aar
 
 import (
 	"context"
-	"errors"
 
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/tests"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/android"
-	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // OpenDevice finds a device that can run a built tree's programs, and gives its
@@ -24,9 +22,6 @@ func OpenDevice(ctx context.Context, v *variant.Variant) (tests.Device, []string
 		return nil, nil, nil, err
 	}
 	opened, err := android.OpenDevice(ctx, v.Host, request.AndroidLocations(v.Flags, v.Project), tree)
-	if absent, ok := errors.AsType[*android.NoDevice](err); ok {
-		err = problem.New(problem.Tool, "%s", absent.Reason).WithFix("%s", absent.Fix)
-	}
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -1,12 +1,10 @@
 package aar
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/crosswright/crosswright/buildsys/internal/java"
 	"github.com/crosswright/crosswright/buildsys/internal/packages"
@@ -15,6 +13,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/internal/android"
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jar"
 	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/maven"
 )
@@ -35,16 +34,7 @@ func (l *library) addClasses(ctx context.Context, aar *android.AAR) (jvm.Classes
 	}
 	folder, _ := packages.Folder(l.first) // checked when planning
 	aar.ClassesJar = l.first.Tree.Path("classes.jar")
-	return classes, writeJar(aar.ClassesJar, classes.Dir, folder.Time)
-}
-
-// writeJar leaves a file that is already right alone.
-func writeJar(path, dir string, modified time.Time) error {
-	var content bytes.Buffer
-	if err := (jvm.Jar{Dir: dir, Modified: modified}).Write(&content); err != nil {
-		return err
-	}
-	return files.Write(path, content.Bytes())
+	return classes, jar.Write(aar.ClassesJar, classes.Dir, folder.Time)
 }
 
 func (l *library) docs(ctx context.Context) (jvm.Docs, error) {
@@ -56,9 +46,11 @@ func (l *library) docs(ctx context.Context) (jvm.Docs, error) {
 }
 
 func (l *library) document(ctx context.Context, job *plan.Job) error {
-	_, err := l.docs(ctx)
-	if err == nil {
+	docs, err := l.docs(ctx)
+	if err == nil && docs.Written {
 		job.Summary("for the Maven repository")
+	} else if err == nil {
+		job.UpToDate()
 	}
 	return err
 }
@@ -91,7 +83,7 @@ func (l *library) publishToMaven(ctx context.Context, job *plan.Job, info releas
 		docs, err := l.docs(ctx)
 		from.Sources, from.Javadoc = l.first.Tree.Path("sources.jar"), l.first.Tree.Path("javadoc.jar")
 		if err == nil {
-			err = errors.Join(writeJar(from.Sources, docs.Sources, folder.Time), writeJar(from.Javadoc, docs.Javadoc, folder.Time))
+			err = errors.Join(jar.Write(from.Sources, docs.Sources, folder.Time), jar.Write(from.Javadoc, docs.Javadoc, folder.Time))
 		}
 		if err != nil {
 			return err

@@ -19,6 +19,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/internal/android"
+	"github.com/crosswright/crosswright/internal/archive"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 )
@@ -132,10 +133,10 @@ func (l *library) addNotices(aar *android.AAR) error {
 	project := l.first.Project.Dir
 	names, err := release.Notices(project)
 	for _, name := range names {
-		aar.Extra = append(aar.Extra, android.Entry{Name: path.Join("META-INF", name), Path: filepath.Join(project, name)})
+		aar.Extra = append(aar.Extra, archive.Entry{Name: path.Join("META-INF", name), Path: filepath.Join(project, name)})
 	}
 	if !l.statement.IsZero() {
-		aar.Extra = append(aar.Extra, android.Entry{Name: "META-INF/" + audit.StatementFile, Data: l.statement.JSON()})
+		aar.Extra = append(aar.Extra, archive.Entry{Name: "META-INF/" + audit.StatementFile, Data: l.statement.JSON()})
 	}
 	return err
 }

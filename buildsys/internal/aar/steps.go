@@ -57,7 +57,7 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 // prepare finds what can be told to be wrong before anything is built.
 func (l *library) prepare(earlier []*library) error {
 	v, m := l.first, l.first.Project.Manifest
-	l.label = strings.Replace(strings.Replace(v.Label, v.Name+" "+v.Platform.Name, v.Name, 1), v.Platform.Name, "android", 1)
+	l.label = java.LabelOfABIs(v)
 	javaDir, javaErr := java.Dir(v.Project)
 	l.hasJava = javaDir != "" && v.Flags.Has("build_java")
 	var statementErr error
@@ -87,7 +87,7 @@ func (l *library) prepare(earlier []*library) error {
 }
 
 func (l *library) steps() []plan.Step {
-	aar := l.step(plan.Package, "package aar", l.publish)
+	aar := l.step(plan.Package, "aar", l.publish)
 	if l.first.Flags.Has("stage_only") {
 		aar.Run = func(_ context.Context, job *plan.Job) error {
 			job.Skip("an AAR has no parts to stage: crosswright android makes it whole")
@@ -95,7 +95,7 @@ func (l *library) steps() []plan.Step {
 		}
 		return []plan.Step{aar}
 	}
-	symbols := l.step(plan.Package, "package symbols", l.publishSymbols)
+	symbols := l.step(plan.Package, "symbols", l.publishSymbols)
 	symbols.Needs = []string{aar.Name}
 	// Packing uses every core, and holds the folder's lock.
 	aar.Turn, symbols.Turn = "dist", "dist"
@@ -109,6 +109,9 @@ func (l *library) steps() []plan.Step {
 func (l *library) step(stage, title string, run func(context.Context, *plan.Job) error) plan.Step {
 	step := l.first.Step(stage, title)
 	step.Name, step.Variant, step.Run = title+" "+l.label, l.label, run
+	if stage == plan.Package {
+		step.Name = stage + " " + step.Name
+	}
 	for _, v := range l.abis {
 		step.Covers = append(step.Covers, v.Label)
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/archive"
-	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/jar"
 	"github.com/crosswright/crosswright/internal/jvm"
 	"github.com/crosswright/crosswright/internal/maven"
@@ -150,13 +149,8 @@ func Publish(p Package, jarPath, repository string) ([]string, error) {
 	from := maven.Files{Main: jarPath}
 	// These two are written in their place, so Publish finds nothing to copy.
 	for folder, path := range map[string]*string{sourcesFolder: &from.Sources, javadocFolder: &from.Javadoc} {
-		var content bytes.Buffer
 		*path = p.Artifact.Path(repository, folder, "jar")
-		err := jvm.Jar{Dir: filepath.Join(p.Parts[0].JavaDir, folder), Modified: p.Modified}.Write(&content)
-		if err == nil {
-			err = files.Write(*path, content.Bytes())
-		}
-		if err != nil {
+		if err := jar.Write(*path, filepath.Join(p.Parts[0].JavaDir, folder), p.Modified); err != nil {
 			return nil, err
 		}
 	}

@@ -35,7 +35,7 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 		}
 		step := c.leader.Step(plan.Java, "")
 		if len(group) > 1 {
-			step.Variant = strings.Replace(c.leader.Label, c.leader.Platform.Name, "android", 1)
+			step.Variant = LabelOfABIs(c.leader)
 			step.Name = plan.Java + " " + step.Variant
 			for _, v := range group {
 				step.Covers = append(step.Covers, v.Label)
@@ -54,6 +54,11 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 		}
 	}
 	return steps, nil
+}
+
+// LabelOfABIs is the label of a step that serves all the ABIs that v is one of.
+func LabelOfABIs(v *variant.Variant) string {
+	return strings.Replace(strings.Replace(v.Label, v.Name+" "+v.Platform.Name, v.Name, 1), v.Platform.Name, "android", 1)
 }
 
 func groups(variants []*variant.Variant) [][]*variant.Variant {

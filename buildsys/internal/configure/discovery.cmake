@@ -1,0 +1,48 @@
+# GoogleTest, Catch2 and doctest discover tests by running the program as part of the
+# build, which fails for Android. Each such program becomes one test instead.
+if(ANDROID AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  cmake_policy(PUSH)
+  cmake_policy(VERSION 3.21)
+
+  function(_crosswright_add_whole_test target)
+    set(unused TEST_LIST DISCOVERY_TIMEOUT DISCOVERY_MODE XML_OUTPUT_DIR JUNIT_OUTPUT_DIR REPORTER OUTPUT_DIR OUTPUT_PREFIX OUTPUT_SUFFIX ADD_LABELS)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PRETTY_TYPES;NO_PRETTY_VALUES;SKIP_IS_FAILURE;ADD_TAGS_AS_LABELS"
+      "TEST_PREFIX;TEST_SUFFIX;TEST_FILTER;WORKING_DIRECTORY;${unused}" "TEST_SPEC;EXTRA_ARGS;PROPERTIES;DISCOVERY_EXTRA_ARGS;DL_PATHS;DL_FRAMEWORK_PATHS")
+    set(name "${arg_TEST_PREFIX}${target}${arg_TEST_SUFFIX}")
+    while(TEST "${name}")
+      string(APPEND name "+")
+    endwhile()
+    if(arg_TEST_FILTER)
+      list(APPEND arg_TEST_SPEC "--gtest_filter=${arg_TEST_FILTER}")
+    endif()
+    if(NOT arg_WORKING_DIRECTORY)
+      set(arg_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    endif()
+    add_test(NAME "${name}" COMMAND ${target} ${arg_TEST_SPEC} ${arg_EXTRA_ARGS} WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
+    if(arg_PROPERTIES)
+      set_tests_properties("${name}" PROPERTIES ${arg_PROPERTIES})
+    endif()
+  endfunction()
+
+  # Their modules are included by name and by path, at any time, so each function
+  # is replaced just as its module ends.
+  function(_crosswright_replace_discovery variable access value file)
+    if(NOT access STREQUAL "MODIFIED_ACCESS")
+      return()
+    endif()
+    get_property(left GLOBAL PROPERTY CROSSWRIGHT_LIST_FILE)
+    set_property(GLOBAL PROPERTY CROSSWRIGHT_LIST_FILE "${file}")
+    if(left MATCHES "/(GoogleTest|Catch|doctest)[.]cmake$")
+      string(REPLACE GoogleTest gtest framework "${CMAKE_MATCH_1}")
+      if(COMMAND ${framework}_discover_tests)
+        function(${framework}_discover_tests)
+          cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "")
+          _crosswright_add_whole_test(${arg_UNPARSED_ARGUMENTS})
+        endfunction()
+      endif()
+    endif()
+  endfunction()
+  variable_watch(CMAKE_CURRENT_LIST_DIR _crosswright_replace_discovery)
+
+  cmake_policy(POP)
+endif()
