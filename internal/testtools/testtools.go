@@ -3,11 +3,13 @@
 package testtools
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/crosswright/crosswright/internal/files"
@@ -56,12 +58,13 @@ func Missing(tb testing.TB, tool string) {
 }
 
 // SeedRapid makes a property test try the same cases on every run, unless -rapid.seed is given.
-func SeedRapid(tb testing.TB) {
+func SeedRapid(tb testing.TB, cases int) {
 	tb.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			tb.Fatal(err)
-		}
+	if flag.Lookup("rapid.seed").Value.String() != "0" {
+		return
+	}
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", strconv.Itoa(cases)), flag.Set("rapid.nofailfile", "true")); err != nil {
+		tb.Fatal(err)
 	}
 }
 

@@ -112,7 +112,11 @@ func (l *BuildLog) Failure(tree string, cause error) *problem.Problem {
 	}
 	match := located.FindStringSubmatch(lines[first])
 	line, _ := strconv.Atoi(match[2] + match[4] + match[7])
-	p.At(files.Resolve(tree, match[1]+match[3]+match[6]), line).WithOutput(strings.Join(around(lines, first, isError), "\n"))
+	// A nested build names its files from another folder.
+	if path := files.Resolve(tree, match[1]+match[3]+match[6]); files.IsFile(path) {
+		p.At(path, line)
+	}
+	p.WithOutput(strings.Join(around(lines, first, isError), "\n"))
 	if match[5] != "" {
 		p.Summary = match[5]
 	}

@@ -17,7 +17,11 @@ func explain(p *problem.Problem, context string) *problem.Problem {
 		p.Summary, p.File, p.Line = "the disk is full", "", 0
 		p.WithFix("free some space, or put the tree on another disk with --build_dir; then run this again")
 	case strings.Contains(text, "Compatibility with CMake < 3.5 has been removed"):
-		p.WithFound("%s declares a CMake older than 3.5, which CMake 4 refuses", cmp.Or(p.File, "a dependency"))
+		who := cmp.Or(p.File, "a dependency")
+		if step := regexp.MustCompile(`([^/\s]+)-configure\b`).FindStringSubmatch(p.Summary + " " + text); step != nil {
+			who = "the external project " + step[1]
+		}
+		p.WithFound("%s declares a CMake older than 3.5, which CMake 4 refuses", who)
 		p.WithFix("update that dependency, or set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment:\nunlike a define, that also reaches nested CMake runs")
 	case tooOld != nil:
 		p.Code = problem.Tool

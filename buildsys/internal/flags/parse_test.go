@@ -71,7 +71,7 @@ func TestArgumentFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAnyValueSurvivesBeingWrittenAndReadAgain(t *testing.T) {
-	testtools.SeedRapid(t)
+	testtools.SeedRapid(t, 100)
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-@=a "';$\\]{0,6}`))
 		var set Set

@@ -81,7 +81,7 @@ func followToolchain(v *variant.Variant) {
 }
 
 func setupKey(v *variant.Variant) string {
-	set := v.TreeFlags()
+	set := append(flags.Set{}, v.TreeFlags()...) // JSON tells nil from empty
 	return variant.Digest(release.Version(), v.Project.Root, v.Tree.Dir, v.Config, v.Machine.CUDAJobs(1), set)
 }
 

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/crosswright/crosswright/internal/scripttest"
+	"github.com/crosswright/crosswright/internal/testtools"
+)
+
+func demoDir() string { return filepath.Join(testtools.Repo(), "cmd", "crosswright", "testdata", "demo") }
+
+func TestScripts(t *testing.T) {
+	scripttest.Run(t, "testdata/scripts", func(env *testscript.Env) error {
+		env.Setenv("DEMO", demoDir())
+		return nil
+	})
+}

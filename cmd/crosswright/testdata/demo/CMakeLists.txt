@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(demo VERSION 1.2.0 LANGUAGES C)
+
+include(CMakeDependentOption)
+option(DEMO_FAST "Use the fast path" OFF)
+option(DEMO_ENABLE_LOGGING "Write a log" ON)
+option(DEMO_INLINE "Inline more" ${DEMO_FAST})
+cmake_dependent_option(DEMO_TURBO "Faster still" OFF "DEMO_FAST" OFF)
+set(DEMO_GREETING "hello" CACHE STRING "What greeting.txt holds")
+set(DEMO_DATA_DIR "" CACHE PATH "Where its data is")
+file(WRITE "${CMAKE_BINARY_DIR}/greeting.txt" "${DEMO_GREETING}\n")
+
+add_library(demo demo.c)
+target_compile_definitions(demo PRIVATE "FAST=$<BOOL:${DEMO_FAST}>")
+add_executable(app main.c)
+target_link_libraries(app demo)
+install(TARGETS demo app)
+
+enable_testing()
+add_test(NAME runs COMMAND app)

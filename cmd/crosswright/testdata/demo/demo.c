@@ -1,0 +1,3 @@
+#include <string.h>
+
+const char *demo_speed(char *buffer) { return strcpy(buffer, FAST ? "fast" : "slow"); }
