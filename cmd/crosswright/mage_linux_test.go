@@ -9,10 +9,6 @@ import (
 	"github.com/crosswright/crosswright/internal/scripttest"
 )
 
-func mage(args ...string) []string {
-	return append([]string{"go", "-C", "magefiles", "tool", "mage"}, args...)
-}
-
 func TestInitGivesAnotherModuleTheTargets(t *testing.T) {
 	t.Parallel()
 	c := copyOf(t, demoDir())
@@ -22,7 +18,7 @@ func TestInitGivesAnotherModuleTheTargets(t *testing.T) {
 	if c.read("crosswright.toml") != "# mine\n" {
 		t.Error("init overwrote the manifest")
 	}
-	c.says(c.run(mage("test", "-config=Release", "-args=--fast --greeting 'two words'")...), "1 passed")
+	c.says(c.run("go", "tool", "mage", "test", "-config=Release", "-args=--fast --greeting 'two words'"), "1 passed")
 	c.says(c.read("build/linux-x64/Release/greeting.txt"), "two words")
 
 	// An installed mage finds the folder by itself, and passes exit codes on.
@@ -41,6 +37,16 @@ func TestInitGivesAnotherModuleTheTargets(t *testing.T) {
 	c.waitForFile("started")
 	c.must(run.Process.Signal(syscall.SIGKILL))
 	c.waitFor("the build to end", func() bool { return len(c.survivors()) == 0 })
+}
+
+func TestInitLeavesTheProjectsOwnGoModuleWorking(t *testing.T) {
+	t.Parallel()
+	c := copyOf(t, demoDir())
+	c.write("bindings/go/go.mod", "module binding\n")
+	c.says(c.run("crosswright", "init"), "wrote no go.work", "go -C magefiles tool mage build")
+	c.says(c.run("go", "-C", "bindings/go", "list", "-m"), "binding")
+	c.run("go", "-C", "magefiles", "tool", "mage", "build")
+	c.run(c.path("build/linux-x64/Debug/app"))
 }
 
 func TestTheManifestThatInitWritesIsValidWithEveryLineInUse(t *testing.T) {

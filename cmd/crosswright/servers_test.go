@@ -15,7 +15,7 @@ import (
 )
 
 // serve starts a server on a free loopback port, which stands for PORT in argv.
-func (c *checkout) serve(argv ...string) (address string, stop func()) {
+func (c *checkout) serve(argv ...string) (address string, server *running, stop func()) {
 	c.Helper()
 	testtools.Program(c, argv[0])
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -25,7 +25,7 @@ func (c *checkout) serve(argv ...string) (address string, stop func()) {
 	for i := range argv {
 		argv[i] = strings.Replace(argv[i], "PORT", strings.TrimPrefix(address, "127.0.0.1:"), 1)
 	}
-	server := c.command(append([]string{"timeout", "1800"}, argv...)...)
+	server = c.command(append([]string{"timeout", "1800"}, argv...)...)
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	c.must(server.Start())
 	stop = func() {
@@ -37,13 +37,13 @@ func (c *checkout) serve(argv ...string) (address string, stop func()) {
 		connection, err := net.Dial("tcp", address)
 		return err == nil && connection.Close() == nil
 	})
-	return address, stop
+	return address, server, stop
 }
 
 const password = "hunter2"
 
 func (c *checkout) serveRedis() (url string, stop func()) {
-	address, stop := c.serve("redis-server", "--bind", "127.0.0.1", "--port", "PORT", "--save", "", "--requirepass", password)
+	address, _, stop := c.serve("redis-server", "--bind", "127.0.0.1", "--port", "PORT", "--save", "", "--requirepass", password)
 	return "redis://default:" + password + "@" + address, stop
 }
 
@@ -82,10 +82,8 @@ func TestASecondCheckoutGetsItsObjectsFromRedis(t *testing.T) {
 func TestCompilesGoToDistcc(t *testing.T) {
 	t.Parallel()
 	c := copyOf(t, demoDir()).withOwnCache()
-	log := filepath.Join(t.TempDir(), "distccd.log")
-	c.must(os.WriteFile(log, nil, 0o666))
-	address, stop := c.serve("distccd", "--no-detach", "--daemon", "--listen", "127.0.0.1", "--port", "PORT", "--allow", "127.0.0.1",
-		"--log-level", "info", "--log-file", log)
+	address, server, stop := c.serve("distccd", "--no-detach", "--daemon", "--listen", "127.0.0.1", "--port", "PORT", "--allow", "127.0.0.1",
+		"--log-level", "info", "--log-stderr")
 	c.says(c.exits(3, "crosswright", "build", "--distribute"), "DISTCC_HOSTS is not set")
 	c.env = append(c.env, "DISTCC_HOSTS="+address+"/5", "DISTCC_DIR="+t.TempDir())
 	output := c.run("timeout", "120", c.command("crosswright").Path, "test", "--distribute", "--parallel", "2", "--verbose")
@@ -93,8 +91,7 @@ func TestCompilesGoToDistcc(t *testing.T) {
 	c.says(c.read("build/linux-x64/Debug/build.ninja"), "pool = crosswright_link")
 	output += c.run("timeout", "120", c.command("crosswright").Path, "build", "--distribute", "--use_cache", "--config", "Release")
 	c.waitFor("the server to log four compiles", func() bool {
-		served, _ := os.ReadFile(log)
-		return strings.Count(string(served), "COMPILE_OK") == 4 || strings.Contains(output, "warning")
+		return strings.Count(server.text(), "COMPILE_OK") == 4 || strings.Contains(output, "warning")
 	})
 	if strings.Contains(output, "warning") {
 		t.Fatal(output)

@@ -28,6 +28,11 @@ func cacheEnv(v *variant.Variant) []string {
 		return nil
 	}
 	env := []string{"CCACHE_NOHASHDIR=1", "CCACHE_STATSLOG=" + v.Tree.Path("ccache-stats.log")}
+	if v.Uses("cuda") {
+		// These name the checkout. ccache leaves them out of its hash by itself, but not behind -Xcompiler.
+		env = append(env, "CCACHE_IGNOREOPTIONS="+strings.TrimSpace(v.Host.Getenv("CCACHE_IGNOREOPTIONS")+
+			" -Xcompiler=-fdebug-prefix-map=* -Xcompiler=-fmacro-prefix-map=*"))
+	}
 	if v.Host.Getenv("CCACHE_BASEDIR") != "" {
 		return env
 	}

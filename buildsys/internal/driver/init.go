@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/scaffold"
 	"github.com/crosswright/crosswright/internal/files"
@@ -16,6 +17,16 @@ func (s *session) initProject(context.Context) error {
 		return err
 	}
 	offered, complete := scaffold.Files()
+	mage := "go -C " + scaffold.Folder + " tool mage build"
+	if other := scaffold.OtherModule(r.Project.Dir); other != "" {
+		s.note("wrote no go.work, which would shut out %s", files.Shorten(s.Dir, other))
+	} else {
+		workspace := scaffold.Workspace()
+		offered = append(offered, workspace)
+		if existing, err := files.ReadText(filepath.Join(r.Project.Dir, workspace.Path)); err != nil || strings.Contains(existing, scaffold.Folder) {
+			mage = "go tool mage build"
+		}
+	}
 	for _, file := range offered {
 		path := filepath.Join(r.Project.Dir, file.Path)
 		switch _, err := os.Lstat(path); {
@@ -33,6 +44,6 @@ func (s *session) initProject(context.Context) error {
 	if !complete {
 		s.note("before the first mage run: go -C %s mod tidy", scaffold.Folder)
 	}
-	s.note("next: crosswright build, or mage build; with only Go installed: go -C %s tool mage build", scaffold.Folder)
+	s.note("next: crosswright build, or with only Go installed: %s", mage)
 	return nil
 }

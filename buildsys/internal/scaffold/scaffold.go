@@ -4,6 +4,7 @@ package scaffold
 import (
 	_ "embed"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,7 +28,28 @@ const Folder = "magefiles"
 // File is one to write, by its path in the project.
 type File struct{ Path, Content string }
 
-// Files lists what init writes. Complete says that the module needs no go mod tidy.
+// Workspace lets go and mage find that module from the project's own folder.
+func Workspace() File { return File{"go.work", "go 1.26.0\n\nuse ./" + Folder + "\n"} }
+
+// OtherModule names a Go module that the project has already, or gives "".
+// A new workspace would shut it out.
+func OtherModule(dir string) string {
+	found := ""
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == dir:
+		case entry.IsDir() && (entry.Name()[0] == '.' || path == filepath.Join(dir, Folder) || path == filepath.Join(dir, "build")):
+			return filepath.SkipDir
+		case entry.Name() == "go.mod":
+			found = path
+			return filepath.SkipAll
+		}
+		return nil //nolint:nilerr // a folder that cannot be read holds no module that go could use
+	})
+	return found
+}
+
+// Files lists what init writes in any project. Complete says that the module needs no go mod tidy.
 func Files() (files []File, complete bool) {
 	files = []File{{manifest.FileName, manifestText}, {filepath.Join(Folder, "magefile.go"), magefileText}}
 	goMod, goSum := filepath.Join(Folder, "go.mod"), filepath.Join(Folder, "go.sum")
