@@ -1,10 +1,7 @@
 package tests
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"strings"
 	"testing"
 	"time"
 )
@@ -89,15 +86,13 @@ func TestManyFailuresAreAllCountedAndFewAreShown(t *testing.T) {
 	wantText(t, result.Err(), fmt.Sprintf("%d more failed", 30-maxFailuresShown), "t30")
 }
 
-func TestLongOutputKeepsItsEndAndTheLogKeepsAll(t *testing.T) {
-	o := project(t, `add_test(NAME loud COMMAND sh -c [[echo first words; yes "$(seq -s ' ' 300)" | head -n 20000; echo last words; exit 1]])`)
-	result := run(t, o)
-	if output := result.Rows[0].Output; len(output) > 17<<20 || strings.Contains(output, "first words") {
-		t.Errorf("%d bytes were kept", len(output))
-	}
-	wantText(t, result.Err(), "last words")
-	log, err := os.ReadFile(result.Log)
-	if must(t, err); !bytes.Contains(log, []byte("\nfirst words\n")) {
-		t.Error("the log lacks the beginning")
-	}
+func TestCaseThatPrintsMoreThanIsKeptIsStillNamed(t *testing.T) {
+	withBothCMakes(t, "add_test(NAME loud COMMAND ${CASES} --gtest_filter=Loud.*)", func(t *testing.T, o Options) {
+		result := run(t, o)
+		wantRows(t, result, "passed loud Loud.Before", "failed loud Loud.Endless")
+		wantText(t, result.Err(), "last words")
+		if kept := len(result.Rows[1].Output); kept > 17<<20 {
+			t.Errorf("%d bytes were kept", kept)
+		}
+	})
 }

@@ -61,9 +61,13 @@ func (r *runner) runUnits(ctx context.Context) error {
 	}
 	r.result.Log = ctest.Log(ro.folder)
 	for _, p := range ro.parts {
-		if p.unit.google {
-			p.readCases()
+		if !p.unit.google {
+			continue
 		}
+		if err := ro.readOutput(p); err != nil {
+			return err
+		}
+		p.readCases()
 	}
 	return nil
 }
@@ -123,9 +127,21 @@ func (ro *round) instrument(p *part) error {
 	return nil
 }
 
+// readOutput follows the run by what it printed. A case that hangs in a loop
+// can print so much that only the log still holds its name.
+func (ro *round) readOutput(p *part) error {
+	if !p.outcome.Cut {
+		p.printed = gtest.ParseOutput(p.outcome.Output)
+		return nil
+	}
+	marks, err := ctest.Excerpt(ro.folder, p.test.Name, gtest.IsMark)
+	p.printed = gtest.ParseOutput(marks)
+	p.printed.Running.Text = p.outcome.Output
+	return err
+}
+
 // readCases takes the cases from the report or, with none, from the output.
 func (p *part) readCases() {
-	p.printed = gtest.ParseOutput(p.outcome.Output)
 	p.cases = p.printed.Cases
 	if data, err := os.ReadFile(p.report); err == nil {
 		if cases, err := gtest.ParseReport(data); err == nil {

@@ -66,7 +66,7 @@ func (s *stage) run(ctx context.Context, job *plan.Job) error {
 		return err
 	}
 	var faults []error
-	current, changed := 0, 0
+	current, changed, broken := 0, 0, 0
 	for _, doc := range s.group(entries) {
 		update, err := docs.Generate(ctx, doc)
 		if err == nil {
@@ -81,6 +81,8 @@ func (s *stage) run(ctx context.Context, job *plan.Job) error {
 			changed++
 		case err == nil:
 			current++
+		default:
+			broken++
 		}
 		faults = append(faults, err)
 	}
@@ -88,7 +90,11 @@ func (s *stage) run(ctx context.Context, job *plan.Job) error {
 	if s.Validate {
 		word = "out of date"
 	}
-	job.Summary("%d %s, %d up to date", changed, word, current)
+	summary := fmt.Sprintf("%d %s, %d up to date", changed, word, current)
+	if broken > 0 {
+		summary += fmt.Sprintf(", %d could not be generated", broken)
+	}
+	job.Summary("%s", summary)
 	return staleLast(errors.Join(faults...))
 }
 

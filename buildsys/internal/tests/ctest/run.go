@@ -35,11 +35,9 @@ type Outcome struct {
 	Status   Status
 	Detail   string // why, in CTest's words; may be empty
 	Output   string
+	Cut      bool // Output is only a part; the log has it all
 	Duration time.Duration
 }
-
-// Log is the file in which a Run in dir leaves the whole output of every test.
-func Log(dir string) string { return filepath.Join(dir, "Testing", "Temporary", "LastTest.log") }
 
 // Run has CTest run the tests from dir, and returns their outcomes by name.
 // Names must be distinct, printable ASCII and free of spaces. It calls ended
@@ -159,6 +157,7 @@ func readReport(path string, verdicts map[string]string) (map[string]Outcome, er
 
 func (t reportedTest) outcome(verdict string) Outcome {
 	o := Outcome{Output: strings.ReplaceAll(t.Output, "[NON-XML-CHAR-0x1B]", "\x1b"), Duration: seconds(t.Time)}
+	o.Cut = strings.Contains(t.Output, "exceeds the threshold of "+strconv.Itoa(maxOutput)+" bytes")
 	switch {
 	case t.Status == "run":
 		o.Status = Passed

@@ -1,7 +1,9 @@
 package gtest
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -72,6 +74,12 @@ func ParseOutput(text string) Output {
 		o.Running.Status = Failed
 	}
 	return o
+}
+
+// IsMark reports whether a line may be one by which ParseOutput follows the run.
+func IsMark(line []byte) bool {
+	return slices.ContainsFunc([]string{"[ RUN  ", "  OK ]", "[  FAILED", "[  SKIPPED", "[=======", "[-------"},
+		func(mark string) bool { return bytes.Contains(line, []byte(mark)) })
 }
 
 func ending(line, name string) (status Status, took time.Duration, at int, ok bool) {

@@ -29,6 +29,14 @@ TEST(Crash, Last) {}
 TEST(Exit, Early) { std::exit(0); }
 TEST(Exit, Never) { FAIL(); }
 
+TEST(Loud, Before) {}
+TEST(Loud, Endless) {
+  for (int i = 0; i < 20000; i++) std::printf("%01000d\n", i);
+  std::puts("last words");
+  std::fflush(stdout);
+  std::abort();
+}
+
 TEST(Hang, Before) {}
 TEST(Hang, Forever) {
   // A grandchild whose parent is gone, and which keeps standard output open.
