@@ -68,7 +68,7 @@ func (s *session) runStages(ctx context.Context) error {
 		if err := s.ready(v); err != nil {
 			return err
 		}
-		repeat[v.Label] = proc.Quote(s.Host.OS, slices.Concat([]string{"crosswright"}, r.StageArgs(), v.Repeat)...)
+		repeat[v.Label] = proc.Quote(s.Host.OS, slices.Concat([]string{"crosswright"}, r.StageArgs(), v.Repeat.Args())...)
 	}
 	pool = s.newPool(len(p.variants))
 	defer pool.Close()

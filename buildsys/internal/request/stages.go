@@ -86,28 +86,49 @@ func buildPyStages(set flags.Set) Stages {
 // Runs reports whether the command works on build trees through a plan.
 func (s Stages) Runs() bool { return s.OnTrees }
 
-// checkFlagsFitCommand refuses a flag that would have no effect, and that no
-// script would pass for the sake of another stage.
+// stageFlags are flags that only one stage reads, and that no script would pass
+// for the sake of another.
+type stageFlags struct {
+	names         []string
+	runs          bool
+	work, command string
+}
+
+func stageFlagsOf(command string, set flags.Set) []stageFlags {
+	s := stagesOf(command, set)
+	return []stageFlags{
+		{[]string{"validate"}, s.Docs, "generate docs", "gen-doc --validate"},
+		{
+			[]string{"junit", "run_skipped", "tests_regex", "exclude_regex", "label_regex", "label_exclude", "rerun_failed"},
+			s.Test || s.NoTests != "", "run tests", "test",
+		},
+		{[]string{"format", "stage_only", "from"}, s.Package, "make packages", "package"},
+		{[]string{"max_glibc", "provided", "requires"}, s.Package || command == "audit", "audit anything", "audit"},
+	}
+}
+
+// checkFlagsFitCommand refuses a flag that would have no effect.
 func (r *Request) checkFlagsFitCommand() error {
-	stages := stagesOf(r.Command, r.Flags)
 	var faults []error
-	needs := func(flag string, runs bool, stage, command string) {
-		if r.Flags.Has(flag) && !runs && !r.Flags.Has("help") {
-			faults = append(faults, problem.New(problem.Usage, "--%s does nothing here: this run does not %s", flag, stage).
-				WithFix("drop it, or run crosswright %s", command))
+	for _, stage := range stageFlagsOf(r.Command, r.Flags) {
+		for _, name := range stage.names {
+			if r.Flags.Has(name) && !stage.runs && !r.Flags.Has("help") {
+				faults = append(faults, problem.New(problem.Usage, "--%s does nothing here: this run does not %s", name, stage.work).
+					WithFix("drop it, or run crosswright %s", stage.command))
+			}
 		}
 	}
-	needs("validate", stages.Docs, "generate docs", "gen-doc --validate")
-	for _, flag := range []string{"junit", "run_skipped", "tests_regex", "exclude_regex", "label_regex", "label_exclude", "rerun_failed"} {
-		needs(flag, stages.Test || stages.NoTests != "", "run tests", "test")
-	}
-	for _, flag := range []string{"format", "stage_only", "from"} {
-		needs(flag, stages.Package, "make packages", "package")
-	}
-	for _, flag := range []string{"max_glibc", "provided", "requires"} {
-		needs(flag, stages.Package || r.Command == "audit", "audit anything", "audit")
-	}
 	return errors.Join(faults...)
+}
+
+// CommandLine is crosswright with the command, and those of the flags that it takes.
+func CommandLine(command string, set flags.Set) []string {
+	for _, stage := range stageFlagsOf(command, set) {
+		if !stage.runs {
+			set = set.Without(stage.names...)
+		}
+	}
+	return append([]string{"crosswright", command}, set.Args()...)
 }
 
 // Only refuses every flag but those named, for a command that would ignore it.

@@ -73,7 +73,7 @@ func Locate(r *request.Request) ([]*variant.Variant, error) {
 		for _, config := range configs {
 			v := &variant.Variant{
 				Name: selection.Name, Config: config, Flags: selection.Flags, Project: r.Project, Host: r.Host, Machine: machine,
-				Repeat: repeatArgs(r, selection, config, len(selections) > 1),
+				Repeat: repeatFlags(r, selection, config, len(selections) > 1),
 			}
 			place(v, selection.Shared, len(selections) > 1)
 			variants = append(variants, v)
@@ -149,8 +149,8 @@ func place(v *variant.Variant, shared, several bool) {
 	}
 }
 
-// repeatArgs is the command line, narrowed to one variant and leading to the same tree.
-func repeatArgs(r *request.Request, selection request.Selection, config string, several bool) []string {
+// repeatFlags is the command line, narrowed to one variant and leading to the same tree.
+func repeatFlags(r *request.Request, selection request.Selection, config string, several bool) flags.Set {
 	set := r.Flags.Without("variant", "config", "keep_going", "dry_run", "json", "trace", "junit", "cache_remote",
 		"update", "build", "test", "clean", "gen_doc", "validate")
 	if r.Flags.Has("cache_remote") && !set.Has("use_cache") {
@@ -172,5 +172,5 @@ func repeatArgs(r *request.Request, selection request.Selection, config string, 
 	if flag, _ := flags.Lookup("config"); slices.Contains(flag.Choices, config) {
 		set = set.With("config", config)
 	}
-	return set.Args()
+	return set
 }

@@ -28,7 +28,7 @@ type Variant struct {
 	Config   string
 	Backends []string
 	Flags    flags.Set // all in force: the variant's, the command line's, implied ones, and those that the tree remembers
-	Repeat   []string  // the arguments that run just this variant again
+	Repeat   flags.Set // the flags that run just this variant again
 	Project  *project.Project
 	Tree     tree.Tree
 	Host     host.Host // with the compiler variables that the tree remembers

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/crosswright/crosswright/buildsys/internal/docs"
 	"github.com/crosswright/crosswright/buildsys/internal/manifest"
@@ -141,7 +140,7 @@ func (s *stage) finish(update docs.Update) error {
 	diff := update.Diff()
 	s.job.Result(diff, map[string]string{"doc": update.Path, "fresh": fresh, "diff": diff})
 	return update.Problem().WithFound("the fresh copy is %s", fresh).
-		WithFix("%s", proc.Quote(s.Host.OS, slices.Concat([]string{"crosswright", "gen-doc"}, s.Repeat)...))
+		WithFix("%s", proc.Quote(s.Host.OS, request.CommandLine("gen-doc", s.Repeat.Without("skip_tests"))...))
 }
 
 // copyOf is where a doc's fresh copy goes. One outside the project keeps its

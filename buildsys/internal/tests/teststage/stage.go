@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/crosswright/crosswright/buildsys/internal/flags"
 	"github.com/crosswright/crosswright/buildsys/internal/manifest"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
@@ -160,10 +159,8 @@ func (s *stage) options(job *plan.Job) tests.Options {
 		Timeout:  time.Duration(s.Flags.Int("ctest_timeout", m.Tests.Timeout)) * time.Second,
 		Progress: func(done, total int) { job.Progress(done, total, "") },
 		Rerun: func(pattern string) string {
-			again := s.Flags.Where(func(f flags.Setting) bool {
-				return slices.Contains([]string{"ctest_path", "ctest_timeout", "gpu_device_id", "run_skipped"}, f.Name)
-			})
-			return proc.Quote(s.Host.OS, slices.Concat([]string{"crosswright", "test"}, s.Repeat, again.With("tests_regex", pattern).Args())...)
+			again := s.Repeat.Without("tests_regex", "rerun_failed").With("tests_regex", pattern)
+			return proc.Quote(s.Host.OS, request.CommandLine("test", again)...)
 		},
 	}
 	if s.Flags.Has("ctest_timeout") {
