@@ -17,7 +17,7 @@ import (
 
 func compileUses(tb testing.TB) (dir string) {
 	dir = tb.TempDir()
-	stubs := filepath.Join(testtools.Repo(), "jvm", "internal", "stubs")
+	stubs := filepath.Join(testtools.Repo(), "internal", "jvm", "internal", "stubs")
 	path := filepath.Join(stubs, "annotations") + string(os.PathListSeparator) + filepath.Join(stubs, "platform")
 	javac := exec.Command(testtools.Program(tb, "javac"), "-J-XX:TieredStopAtLevel=1", "--release", "17",
 		"-implicit:none", "-sourcepath", path, "-d", dir, "testdata/Uses.java")
@@ -139,6 +139,16 @@ func TestDamagedDatabaseIsAFaultOfTheSDK(t *testing.T) {
 		if _, err := Load(path); problem.ExitCode(err) != problem.Tool || !strings.Contains(err.Error(), path) {
 			t.Errorf("%q gave %v", text, err)
 		}
+	}
+}
+
+func TestAHugeDatabaseIsRefusedUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "api-versions.xml")
+	if os.WriteFile(path, []byte(smallDatabase), 0o666) != nil || os.Truncate(path, maxDatabase+1) != nil {
+		t.Fatal("cannot write", path)
+	}
+	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
+		t.Error(err)
 	}
 }
 

@@ -85,16 +85,24 @@ func (d *Database) level(r reference) (int, bool) {
 
 // Load reads an SDK's api-versions.xml.
 func Load(path string) (*Database, error) {
-	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		var d *Database
-		if d, err = parseDatabase(io.LimitReader(file, maxDatabase)); err == nil {
-			return d, nil
-		}
+	d, err := readDatabase(path)
+	if err != nil {
+		return nil, problem.New(problem.Tool, "cannot read the Android SDK's list of API levels").At(path, 0).
+			WithFound("%v", err).WithFix("install this SDK platform again with sdkmanager")
 	}
-	return nil, problem.New(problem.Tool, "cannot read the Android SDK's list of API levels").At(path, 0).
-		WithFound("%v", err).WithFix("install this SDK platform again with sdkmanager")
+	return d, nil
+}
+
+func readDatabase(path string) (*Database, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxDatabase {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxDatabase>>20)
+	}
+	return parseDatabase(file)
 }
 
 func parseDatabase(from io.Reader) (*Database, error) {

@@ -74,8 +74,11 @@ func TestClassFiles(t *testing.T) {
 	t.Run("are each named when damaged", func(t *testing.T) {
 		_ = os.WriteFile(filepath.Join(dir, "Cut.class"), data[:50], 0o666)
 		_ = os.WriteFile(filepath.Join(dir, "Text.class"), []byte("hello"), 0o666)
+		_ = os.WriteFile(filepath.Join(dir, "Vast.class"), data, 0o666)
+		_ = os.Truncate(filepath.Join(dir, "Vast.class"), maxSize+1)
 		_, err := ReadDir(dir)
-		if all := problem.All(err); len(all) != 2 || filepath.Base(all[1].File) != "Text.class" || all[0].Found != "it ends too early" {
+		if all := problem.All(err); len(all) != 3 || !strings.Contains(all[2].Found, "limit of 64 MiB") ||
+			filepath.Base(all[1].File) != "Text.class" || all[0].Found != "it ends too early" {
 			t.Error(err)
 		}
 	})

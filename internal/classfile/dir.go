@@ -14,8 +14,8 @@ import (
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
-// MaxSize is the size limit of a class file.
-const MaxSize = 64 << 20
+// maxSize is the size limit of a class file.
+const maxSize = 64 << 20
 
 // ReadDir reads every class file under dir, in the order of their paths.
 func ReadDir(dir string) ([]*Class, error) {
@@ -53,8 +53,8 @@ func Damaged(path string, cause error) error {
 }
 
 func readFile(path string) (*Class, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxSize>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

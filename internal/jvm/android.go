@@ -44,11 +44,7 @@ func (b Build) Android(ctx context.Context, h host.Host, target Android) (Classe
 	if len(c.leftOut) > 0 {
 		c.Warnings = append(c.Warnings, "not compiled or checked for Android, for want of an SDK's android.jar (set ANDROID_HOME): "+problem.Few(c.leftOut))
 	}
-	if manifest := filepath.Join(roots.Main(b.Dir, roots.Android), "AndroidManifest.xml"); !target.CheckOnly && files.IsFile(manifest) {
-		c.Warnings = append(c.Warnings, manifest+" is not packed: the AAR's manifest is generated")
-	}
-	levels, err := checkLevels(ctx, u, target)
-	c.Notes, c.Warnings = levels.Notes, append(c.Warnings, levels.Warnings...)
+	c.Notes, err = checkLevels(ctx, u, target)
 	return c, errors.Join(b.compareWithDesktop(ctx, h, u), err)
 }
 
@@ -65,14 +61,8 @@ func (b Build) androidUnit(ctx context.Context, h host.Host, target Android) (un
 		sets = append(sets, stubs.Platform)
 		u.checkOnly, u.excuse = target.CheckOnly, b.excuseMissingSDK(ctx, h, target)
 	}
-	for _, set := range sets {
-		root, err := stubs.Write(u.path("stubs"), set)
-		if err != nil {
-			return u, err
-		}
-		u.stubs = append(u.stubs, root)
-	}
-	return u, nil
+	err = u.addStubs(ctx, sets...)
+	return u, err
 }
 
 // excuseMissingSDK picks the sources whose errors an android.jar might cure.

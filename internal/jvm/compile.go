@@ -15,6 +15,7 @@ import (
 	"github.com/crosswright/crosswright/internal/jvm/internal/javac"
 	"github.com/crosswright/crosswright/internal/jvm/internal/memo"
 	"github.com/crosswright/crosswright/internal/jvm/internal/roots"
+	"github.com/crosswright/crosswright/internal/jvm/internal/stubs"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -32,6 +33,17 @@ type unit struct {
 
 func (b Build) newUnit(name string) unit {
 	return unit{Build: b, name: name, classPath: jarsIn(filepath.Join(b.Dir, "libs"))}
+}
+
+func (u *unit) addStubs(ctx context.Context, sets ...string) error {
+	for _, set := range sets {
+		root, err := stubs.Write(ctx, u.path("stubs"), set)
+		if err != nil {
+			return err
+		}
+		u.stubs = append(u.stubs, root)
+	}
+	return nil
 }
 
 func jarsIn(dir string) []string {
@@ -167,18 +179,4 @@ func (u unit) runCompiler(ctx context.Context, h host.Host, scratch string) (out
 		leftOut, u.classPath = append(leftOut, leaveOut...), slices.Concat(u.classPath, more)
 	}
 	return "", leftOut, nil
-}
-
-func (u unit) compileProblem(output string) *problem.Problem {
-	if strings.Contains(output, "release version "+strconv.Itoa(u.release())+" not supported") {
-		return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", u.JDK.Version, u.release()).
-			WithFrom("[java] release").WithFound("%s (from %s)", u.JDK.Home, u.JDK.From).
-			WithFix("raise the release, or set JAVA_HOME to an older JDK")
-	}
-	what := map[string]string{roots.Desktop: "the desktop's Java code", roots.Android: "Android's Java code", testsUnit: "the Java tests"}[u.name]
-	p := problem.New(problem.Failed, "javac could not compile %s for Java %d", what, u.release()).WithOutput(output)
-	if errs := javac.Errors(output); len(errs) > 0 {
-		p.At(errs[0].File, errs[0].Line)
-	}
-	return p
 }

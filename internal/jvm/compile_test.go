@@ -94,6 +94,16 @@ func TestBadInputIsNamed(t *testing.T) {
 	_, err := f.Desktop(f.ctx, testtools.Host())
 	wantProblem(t, err, problem.Failed, f.path("main/java/A.java")+":2: javac could not", "illegal start")
 
+	for text, cure := range map[string]string{
+		"\uFEFFclass A {}":                 "no byte-order mark",
+		"class A {} // caf\xe9":            "save it as UTF-8",
+		"class A { android.view.View v; }": "move this code to src/main/android",
+	} {
+		f.write("main/java/A.java", text)
+		_, err = f.Desktop(f.ctx, testtools.Host())
+		wantProblem(t, err, problem.Failed, cure)
+	}
+
 	f.write("main/java/A.java", "class A {}")
 	f.write("main/resources/Prebuilt.class", "\xCA\xFE\xBA\xBE\x00")
 	_, err = f.Desktop(f.ctx, testtools.Host())
@@ -134,6 +144,19 @@ func TestCodeThatNeedsAnSDKIsNeverSkippedInSilence(t *testing.T) {
 	f.write("main/android/p/Typo.java", "package p; class Typo { Strnig s; }")
 	_, err = f.android(Android{MinSDK: 26, CheckOnly: true})
 	wantProblem(t, err, problem.Failed, "Typo.java:1", "Strnig")
+}
+
+func TestEachCureForTheSharedRootCompilesOnTheDesktop(t *testing.T) {
+	const method = "public Object now() { return java.time.Instant.now(); } }"
+	f := newFixture(t, map[string]string{"main/java/A.java": "public class A { " + method})
+	target := Android{MinSDK: 24, CheckOnly: true}
+	_, err := f.android(target)
+	wantProblem(t, err, problem.AuditFailed, "in src/main/android; or add @RequiresApi(26)")
+
+	f.write("main/java/A.java", "public class A { @androidx.annotation.RequiresApi(26) "+method)
+	if _, err := f.android(target); err != nil || names(f.desktop().Dir) != "A.class" {
+		t.Error(err, names(f.desktop().Dir))
+	}
 }
 
 func TestAnSDKSuppliesClassesAndLevels(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"github.com/crosswright/crosswright/internal/jvm/internal/jni"
 	"github.com/crosswright/crosswright/internal/jvm/internal/memo"
 	"github.com/crosswright/crosswright/internal/jvm/internal/roots"
+	"github.com/crosswright/crosswright/internal/jvm/internal/stubs"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -84,6 +85,10 @@ func (b Build) Desktop(ctx context.Context, h host.Host) (Classes, error) {
 	u := b.newUnit(roots.Desktop)
 	var err error
 	if u.files, err = roots.ForPlatform(b.Dir, roots.Desktop); err != nil {
+		return Classes{}, err
+	}
+	// The shared root may mark code with @RequiresApi.
+	if err := u.addStubs(ctx, stubs.Annotations); err != nil {
 		return Classes{}, err
 	}
 	return u.compile(ctx, h)

@@ -14,36 +14,34 @@ import (
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
-// remarks are what a check that passed has to say.
-type remarks struct{ Notes, Warnings []string }
-
-func checkLevels(ctx context.Context, u unit, target Android) (remarks, error) {
+// checkLevels also says what it could not check.
+func checkLevels(ctx context.Context, u unit, target Android) (notes []string, err error) {
 	task := memo.Task{
 		Record: u.path("checked.json"), Key: []any{target, apilevel.Table},
 		Inputs: append(memo.List(u.classes()), target.APIVersions),
 	}
-	result, _, err := memo.Do(ctx, task, func() (remarks, error) {
+	notes, _, err = memo.Do(ctx, task, func() ([]string, error) {
 		var sdk *apilevel.Database
 		classes, err := u.readClasses()
 		if err == nil && target.APIVersions != "" {
 			sdk, err = apilevel.Load(target.APIVersions)
 		}
 		if err != nil {
-			return remarks{}, err
+			return nil, err
 		}
 		report, err := apilevel.Check(classes, target.MinSDK, sdk)
 		errs := []error{err}
 		for _, finding := range report.Findings {
-			errs = append(errs, levelProblem(u, finding, target.MinSDK))
+			errs = append(errs, levelProblem(u, finding, target))
 		}
-		said := remarks{Notes: uncheckedNotes(report.Unknown, target, sdk)}
+		said := uncheckedNotes(report.Unknown, target, sdk)
 		for _, f := range report.Untranslated {
-			said.Notes = append(said.Notes, fmt.Sprintf("%s:%d is guarded, but D8 translates its instruction only for apps whose minSdk is %d or more",
+			said = append(said, fmt.Sprintf("%s:%d is guarded, but D8 translates its instruction only for apps whose minSdk is %d or more",
 				u.sourceOf(f.Class.SourcePath()), f.Line, f.Level))
 		}
 		return said, errors.Join(errs...)
 	})
-	return result, err
+	return notes, err
 }
 
 func uncheckedNotes(unknown []string, target Android, sdk *apilevel.Database) []string {
@@ -64,10 +62,11 @@ func uncheckedNotes(unknown []string, target Android, sdk *apilevel.Database) []
 	return nil
 }
 
-func levelProblem(u unit, f apilevel.Finding, minSDK int) error {
-	file := u.sourceOf(f.Class.SourcePath())
+func levelProblem(u unit, f apilevel.Finding, target Android) error {
+	file, minSDK := u.sourceOf(f.Class.SourcePath()), target.MinSDK
+	shared := files.Within(roots.Main(u.Dir, roots.Shared), file)
 	var fixes []string
-	if files.Within(roots.Main(u.Dir, roots.Shared), file) {
+	if shared {
 		fixes = append(fixes, "move this code to src/main/jvm, with a counterpart in src/main/android")
 	}
 	var p *problem.Problem
@@ -80,8 +79,11 @@ func levelProblem(u unit, f apilevel.Finding, minSDK int) error {
 		fixes = append(fixes, "do without it", "install a newer SDK platform if a later level has it")
 	default:
 		p = problem.New(problem.AuditFailed, "%s needs API level %d, and min_sdk is %d", f.What, f.Level, minSDK)
+		if forDesktopToo := shared && (target.CheckOnly || u.IsSplit()); !f.Bytecode && !forDesktopToo {
+			fixes = append(fixes, fmt.Sprintf("test Build.VERSION.SDK_INT >= %d first", f.Level))
+		}
 		if !f.Bytecode {
-			fixes = append(fixes, fmt.Sprintf("test Build.VERSION.SDK_INT >= %d first", f.Level), fmt.Sprintf("add @RequiresApi(%d)", f.Level))
+			fixes = append(fixes, fmt.Sprintf("add @RequiresApi(%d)", f.Level))
 		}
 		fixes = append(fixes, fmt.Sprintf("raise [android] min_sdk to %d", f.Level))
 	}

@@ -52,13 +52,21 @@ func (c Classes) CheckJNI(libraries map[string][]string) (notes []string, err er
 			}
 		}
 	}
-	for _, miss := range misses {
+	explained := min(len(misses), jni.MostExplained)
+	for _, miss := range misses[:explained] {
 		p := problem.New(problem.AuditFailed, "the native method %s has no symbol for %s", miss.Method, strings.Join(lacking[miss], ", ")).
 			At(c.declaration(miss.Method)).WithFix("define %s with JNIEXPORT, and keep it in any list of exports", miss.Method.Symbol())
 		if miss.Why != "" {
 			p.WithFound("%s", miss.Why)
 		}
 		errs = append(errs, p)
+	}
+	var rest []string
+	for _, miss := range misses[explained:] {
+		rest = append(rest, miss.Method.String())
+	}
+	if rest = slices.Compact(slices.Sorted(slices.Values(rest))); len(rest) > 0 {
+		errs = append(errs, problem.New(problem.AuditFailed, "more native methods have no symbol: %s", problem.Few(rest)))
 	}
 	return notes, errors.Join(errs...)
 }

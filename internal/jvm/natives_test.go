@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -95,6 +96,20 @@ func TestJNICheck(t *testing.T) {
 		_, err := check([]string{f.path("main/java/my_lib/A.java")})
 		wantProblem(t, err, problem.AuditFailed, "cannot read the library's symbols")
 	})
+}
+
+func TestThousandsOfMissingMethodsMakeAShortReport(t *testing.T) {
+	var class, code strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&class, "native void f%d();\n", i)
+		fmt.Fprintf(&code, "int Java_old_A_f%d;\n", i)
+	}
+	f := newFixture(t, map[string]string{"main/java/odd/A.java": "package odd; class A {\n" + class.String() + "}"})
+	_, err := f.desktop().CheckJNI(map[string][]string{"host": {f.library("a.so", code.String(), "gcc", "-fPIC", "-xc")}})
+	wantProblem(t, err, problem.AuditFailed, "A.java:2: the native method odd.A.f0()", "Java_old_A_f0, which matches no method", "and 2975 more")
+	if count := len(problem.All(err)); count != 21 {
+		t.Errorf("%d problems", count)
+	}
 }
 
 func TestJNICheckKnowsTheNamesOf32BitWindows(t *testing.T) {

@@ -36,6 +36,7 @@ func (l *library) publish(ctx context.Context, job *plan.Job) error {
 		return err
 	}
 	notes(job, findings.Notes)
+	job.Warn(l.unpacked())
 	p := l.pack(info)
 	contents, err := l.contents(ctx, job, info)
 	warnings := findings.Warnings
@@ -126,6 +127,23 @@ func (l *library) contents(ctx context.Context, job *plan.Job, info release.Info
 	}
 	notes(job, request.Unique(slices.Concat(contents.Notes, said)))
 	return contents, err
+}
+
+// unpacked warns of what Gradle would put in an AAR, and this does not.
+func (l *library) unpacked() error {
+	var found []string
+	for _, module := range request.AndroidModules(l.first.Project) {
+		for _, name := range []string{"AndroidManifest.xml", "android/AndroidManifest.xml", "res", "assets", "aidl"} {
+			if path := filepath.Join(module, "src", "main", filepath.FromSlash(name)); files.IsFile(path) || files.IsDir(path) {
+				found = append(found, files.Shorten(l.request.Dir, path))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return problem.New(problem.Usage, "not packed: %s", strings.Join(found, ", ")).
+		WithFix("the AAR's manifest is generated from [android], and its data belongs in src/main/resources; Android resources need Gradle")
 }
 
 // addNotices adds the licence files, and what a later audit must know.

@@ -95,7 +95,7 @@ func (r *Request) everyABI(set flags.Set) (flags.Set, error) {
 		return all, nil
 	}
 	abis := android.ABIs()
-	for _, chosen := range [][]string{m.Android.ABIs, settings.ABIs, set.Values("android_abi")} {
+	for _, chosen := range [][]string{m.Android.ABIs, settings.ABIs, namedABIs(set), namedABIs(r.Flags)} {
 		if len(chosen) > 0 {
 			abis = chosen
 		}
@@ -106,15 +106,26 @@ func (r *Request) everyABI(set flags.Set) (flags.Set, error) {
 	return all, nil
 }
 
+// namedABIs lets --android_abi add up, which it does nowhere else.
+func namedABIs(set flags.Set) (abis []string) {
+	for _, setting := range set {
+		if setting.Name == "android_abi" {
+			abis = append(abis, setting.Values...)
+		}
+	}
+	return abis
+}
+
 // aarSettings reads the settings file that the android command names, if it names one.
 func (r *Request) aarSettings() (settings android.Settings, set flags.Set, err error) {
 	switch {
 	case r.Command != "android" || len(r.Words) == 0:
 		return settings, nil, nil
+	case slices.Contains(android.ABIs(), r.Words[0]):
+		return settings, nil, problem.New(problem.Usage, "%s is an ABI, not a settings file", r.Words[0]).
+			WithFix("write --android_abi %s, and the flag again for each further ABI", r.Words[0])
 	case len(r.Words) > 1:
 		return settings, nil, problem.New(problem.Usage, "android takes one settings file").WithFound("%s", strings.Join(r.Words, " "))
-	case slices.Contains(android.ABIs(), r.Words[0]):
-		return settings, nil, problem.New(problem.Usage, "%s is an ABI, not a settings file", r.Words[0]).WithFix("write --android_abi %s", r.Words[0])
 	}
 	name := r.Words[0]
 	if settings, err = android.ReadSettings(files.Resolve(r.Dir, name)); err != nil {

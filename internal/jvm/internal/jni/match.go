@@ -13,6 +13,10 @@ import (
 	"github.com/crosswright/crosswright/internal/suggest"
 )
 
+// MostExplained is how many missing methods are worth a message each. A generated
+// binding has thousands, which go missing together.
+const MostExplained = 20
+
 // Miss is a method that a call would not find, or not find rightly.
 type Miss struct {
 	Method Method
@@ -56,33 +60,52 @@ func Match(methods []Method, libraries []string) (Outcome, error) {
 			bindsByName[m.Class] = true
 		}
 	}
-	var contents [][]byte
-	if len(absent) > 0 && len(s.loaders) > 0 && len(bindsByName) > 0 {
-		if contents, err = readAll(libraries); err != nil {
-			return out, err
+	// Many libraries have JNI_OnLoad only to keep the JavaVM. Registering a method takes its name as text.
+	unnamed := map[string]bool{}
+	for _, m := range absent {
+		if len(s.loaders) > 0 && bindsByName[m.Class] {
+			unnamed[m.Name] = true
 		}
 	}
+	if err := dropNamed(unnamed, libraries); err != nil {
+		return out, err
+	}
+	spare := s.spare(methods)
 	for _, m := range absent {
-		// Many libraries have JNI_OnLoad only to keep the JavaVM. Registering a method takes its name as text.
-		named := func(content []byte) bool { return bytes.Contains(content, []byte(m.Name+"\x00")) }
-		if len(s.loaders) > 0 && (!bindsByName[m.Class] || slices.ContainsFunc(contents, named)) {
+		switch {
+		case len(s.loaders) > 0 && (!bindsByName[m.Class] || !unnamed[m.Name]):
 			out.Unchecked = append(out.Unchecked, m)
-		} else {
-			out.Missing = append(out.Missing, Miss{m, s.nearest(m, methods)})
+		case len(out.Missing) < MostExplained:
+			out.Missing = append(out.Missing, Miss{m, nearest(m, spare)})
+		default:
+			out.Missing = append(out.Missing, Miss{Method: m})
 		}
 	}
 	return out, nil
 }
 
-func readAll(paths []string) ([][]byte, error) {
-	contents := make([][]byte, len(paths))
-	for i, path := range paths {
-		var err error
-		if contents[i], err = os.ReadFile(path); err != nil {
-			return nil, err
+// dropNamed deletes the names that some library holds as a C string, or as the end of one.
+func dropNamed(names map[string]bool, libraries []string) error {
+	lengths := map[int]bool{}
+	for name := range names {
+		lengths[len(name)] = true
+	}
+	sorted := slices.Sorted(maps.Keys(lengths))
+	for _, path := range libraries {
+		if len(names) == 0 {
+			break
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		for text := range bytes.SplitSeq(content, []byte{0}) {
+			for i := 0; i < len(sorted) && sorted[i] <= len(text); i++ {
+				delete(names, string(text[len(text)-sorted[i]:]))
+			}
 		}
 	}
-	return contents, nil
+	return nil
 }
 
 func read(libraries []string) (symbols, error) {
@@ -109,25 +132,30 @@ func (s symbols) has(m Method, name string) bool {
 	return s.exported[name] || s.stdcall && s.exported[m.stdcallName(name)]
 }
 
-// nearest names a symbol that was likely meant for the method.
-func (s symbols) nearest(m Method, all []Method) string {
+// spare lists the symbols that are no method's.
+func (s symbols) spare(methods []Method) []string {
 	spare := maps.Clone(s.exported)
-	for _, other := range all {
-		delete(spare, other.Symbol())
+	for _, m := range methods {
+		delete(spare, m.Symbol())
 	}
-	names := slices.Sorted(maps.Keys(spare))
+	return slices.Sorted(maps.Keys(spare))
+}
+
+// nearest names a symbol that was likely meant for the method.
+func nearest(m Method, names []string) string {
+	symbol := m.Symbol()
 	for _, name := range names {
 		switch {
-		case !strings.Contains(name, m.Symbol()):
+		case !strings.Contains(name, symbol):
 		case strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "?"):
 			return name + `, a C++ name: declare the function extern "C"`
-		case strings.HasPrefix(name, "_"+m.Symbol()+"@"):
+		case strings.HasPrefix(name, "_"+symbol+"@"):
 			return name + ", whose parameters are not the method's"
-		case strings.HasPrefix(name, m.Symbol()+"@"):
+		case strings.HasPrefix(name, symbol+"@"):
 			return name + ", which a JVM does not look for: link with -Wl,--kill-at"
 		}
 	}
-	if name := suggest.Nearest(m.Symbol(), names); name != "" {
+	if name := suggest.Nearest(symbol, names); name != "" {
 		return name + ", which matches no method"
 	}
 	return ""

@@ -3,11 +3,14 @@
 package stubs
 
 import (
+	"context"
 	"embed"
+	"errors"
 	"io/fs"
 	"path/filepath"
 
 	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm/internal/memo"
 )
 
 //go:embed annotations platform
@@ -19,17 +22,24 @@ const (
 	Platform    = "platform"    // in place of android.jar
 )
 
-// Write puts a set under dir, and returns the root of its sources.
-func Write(dir, set string) (string, error) {
-	err := fs.WalkDir(sources, set, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+// Write puts a set under dir, and returns the root of its sources. Callers may share dir.
+func Write(ctx context.Context, dir, set string) (root string, err error) {
+	texts := map[string][]byte{}
+	err = fs.WalkDir(sources, set, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			texts[name], err = sources.ReadFile(name)
 		}
-		data, err := sources.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		return files.Write(filepath.Join(dir, filepath.FromSlash(name)), data)
+		return err
 	})
-	return filepath.Join(dir, set), err
+	if err != nil {
+		return "", err
+	}
+	root = filepath.Join(dir, set)
+	_, _, err = memo.Do(ctx, memo.Task{Record: root + ".json", Key: texts, Outputs: []string{root}}, func() (_ struct{}, err error) {
+		for name, text := range texts {
+			err = errors.Join(err, files.Write(filepath.Join(dir, filepath.FromSlash(name)), text))
+		}
+		return struct{}{}, err
+	})
+	return root, err
 }

@@ -1,0 +1,40 @@
+package jvm
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/crosswright/crosswright/internal/files"
+	"github.com/crosswright/crosswright/internal/jvm/internal/javac"
+	"github.com/crosswright/crosswright/internal/jvm/internal/roots"
+	"github.com/crosswright/crosswright/internal/problem"
+)
+
+func (u unit) compileProblem(output string) *problem.Problem {
+	if strings.Contains(output, "release version "+strconv.Itoa(u.release())+" not supported") {
+		return problem.New(problem.Tool, "JDK %s cannot compile for Java %d", u.JDK.Version, u.release()).
+			WithFrom("[java] release").WithFound("%s (from %s)", u.JDK.Home, u.JDK.From).
+			WithFix("raise the release, or set JAVA_HOME to an older JDK")
+	}
+	what := map[string]string{roots.Desktop: "the desktop's Java code", roots.Android: "Android's Java code", testsUnit: "the Java tests"}[u.name]
+	p := problem.New(problem.Failed, "javac could not compile %s for Java %d", what, u.release()).WithOutput(output)
+	if errs := javac.Errors(output); len(errs) > 0 {
+		p.At(errs[0].File, errs[0].Line).Fix = u.cure(errs[0])
+	}
+	return p
+}
+
+// cure knows the errors whose cause lies in how the file was saved, or where it lies.
+func (u unit) cure(e javac.Error) string {
+	switch {
+	case strings.Contains(e.Message, `illegal character: '\ufeff'`):
+		return "save it as UTF-8 with no byte-order mark, which javac refuses"
+	case strings.Contains(e.Message, "unmappable character"):
+		return "save it as UTF-8"
+	case u.name == roots.Desktop && files.Within(roots.Main(u.Dir, roots.Shared), e.File) &&
+		regexp.MustCompile(`^package android[.x].* does not exist`).MatchString(e.Message):
+		return "src/main/java is compiled for the desktop too: move this code to src/main/android, with a counterpart in src/main/jvm"
+	}
+	return ""
+}
