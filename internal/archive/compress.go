@@ -46,7 +46,9 @@ func (b *bareDeflate) Write(data []byte) (int, error) {
 	return len(data), err
 }
 
-// interruptible stops a long copy when its context ends.
+// Interruptible makes a long copy from r stop when ctx ends.
+func Interruptible(ctx context.Context, r io.Reader) io.Reader { return interruptible{ctx, r} }
+
 type interruptible struct {
 	ctx context.Context
 	io.Reader

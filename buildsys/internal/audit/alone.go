@@ -14,7 +14,7 @@ import (
 // readAlone takes in a binary that is in no package. The libraries that it
 // finds on disk, by paths relative to itself, count as shipped with it.
 func (p *pack) readAlone(diskPath string, file unpack.Member, head []byte) error {
-	p.kind = binaryKind
+	p.kind, p.inPlace = binaryKind, true
 	at, err := filepath.Abs(diskPath)
 	if err != nil {
 		return err
@@ -36,7 +36,29 @@ func (p *pack) readAlone(diskPath string, file unpack.Member, head []byte) error
 	return nil
 }
 
-// fromDisk reads a library near a binary that is audited alone.
+// readFolder takes in a folder as if it were an archive. But one among the
+// system's own is no package: it is judged where it lies, as a binary alone is.
+func (p *pack) readFolder(diskPath string) error {
+	p.kind = folderKind
+	dir, err := filepath.Abs(diskPath)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return err
+	}
+	if p.inPlace = isSystemsOwn(dir + "/"); p.inPlace {
+		p.root = dir
+	}
+	return unpack.Folder(p.ctx, dir, func(m unpack.Member) error {
+		if p.inPlace && m.Link != "" { // fromDisk follows those that are needed
+			return nil
+		}
+		return p.addLoose(m)
+	})
+}
+
+// fromDisk reads a library that a binary audited in place looks for.
 func (p *pack) fromDisk(at string) *member {
 	if entry, seen := p.members[at]; seen {
 		return entry
@@ -67,13 +89,16 @@ func (p *pack) fromDisk(at string) *member {
 // own folders, and under which root. There the loader needs no search path,
 // and absolute ones mean what they say.
 func (p *pack) systemRoot(b *binary) (root string, installed bool) {
-	prefixes := []string{"/usr/", "/opt/"}
-	if p.kind == binaryKind {
-		prefixes = []string{"/usr/", "/lib/", "/lib64/", "/bin/", "/sbin/"}
-	} else {
-		root = packageRoot
+	if p.inPlace {
+		return "", isSystemsOwn(b.at)
 	}
-	return root, slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(b.at, root+prefix) })
+	return packageRoot, strings.HasPrefix(b.at, packageRoot+"/usr/") || strings.HasPrefix(b.at, packageRoot+"/opt/")
+}
+
+// isSystemsOwn leaves out /usr/src, where containers keep the projects that they build.
+func isSystemsOwn(at string) bool {
+	return !strings.HasPrefix(at, "/usr/src/") &&
+		slices.ContainsFunc([]string{"/usr/", "/lib/", "/lib64/", "/bin/", "/sbin/"}, func(prefix string) bool { return strings.HasPrefix(at, prefix) })
 }
 
 // systemFolders are those that ld.so searches of its own accord, and those of
@@ -92,11 +117,11 @@ func systemFolders(root, arch string) []string {
 // onThisSystem reports whether this machine's distribution has a library that a
 // binary on its own needs. Outside a package, nothing says that it is to be shipped.
 func (p *pack) onThisSystem(b *binary, library string) bool {
-	return p.kind == binaryKind && b.libc == "glibc" && !strings.Contains(library, "/") && p.search(b, b, library, systemFolders("", b.Arch)) != nil
+	return p.inPlace && b.libc == "glibc" && !strings.Contains(library, "/") && p.search(b, b, library, systemFolders("", b.Arch)) != nil
 }
 
 // ofDistribution reports whether a binary belongs to the system that this runs on.
 func (p *pack) ofDistribution(b *binary) bool {
 	_, installed := p.systemRoot(b)
-	return installed && p.kind == binaryKind && b.Format == binfile.ELF
+	return installed && p.inPlace && b.Format == binfile.ELF
 }

@@ -50,6 +50,9 @@ func (p *pack) checkAndroidFolder(binaries []*binary) {
 		if f.Rule == androidloader.Alignment && sideline {
 			f.Warning = true
 		}
+		if f.Needs == "libc++_shared.so" && f.Rule == androidloader.Missing && !inApp && p.kind != wheelKind {
+			f.Warning = true // an app has one copy of it, which its own build adds
+		}
 		if f.Rule == androidloader.Missing {
 			f.Fix += "; if something else supplies it, name it with --provided"
 		}

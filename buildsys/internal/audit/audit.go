@@ -51,8 +51,7 @@ func File(ctx context.Context, path string, options Options) (*Report, error) {
 	}
 	return audit(ctx, name, info.Size(), options, func(p *pack) error {
 		if info.IsDir() {
-			p.kind = folderKind
-			return unpack.Folder(ctx, path, p.addLoose)
+			return p.readFolder(path)
 		}
 		return unpack.File(p.name, path, func(file unpack.Member) error { return p.read(path, file) })
 	})
@@ -131,7 +130,11 @@ func unreadable(name string, err error) error {
 
 func unpackFinding(err error) Finding {
 	if errors.Is(err, unpack.ErrLimit) {
-		return Finding{Severity: Error, Check: "limit", Message: "is " + limitOf(err).Error(), Fix: "unpack it yourself if you trust it, and audit the folder"}
+		inside, _ := errors.AsType[nestedError](err)
+		return Finding{
+			Severity: Error, Check: "limit", Path: inside.name, Message: "is " + limitOf(err).Error(),
+			Fix: "unpack it yourself if you trust it, and audit the folder",
+		}
 	}
 	if errors.Is(err, unpack.ErrNotArchive) {
 		return Finding{Severity: Error, Check: "damaged", Message: "is named as a package, but is neither a zip nor a tar archive", Fix: copyAgain}

@@ -74,7 +74,7 @@ func TestArchivesThatUnpackWithoutEndAreRefused(t *testing.T) {
 	_, err := zipped.CreateRaw(&zip.FileHeader{Name: "libx.so", Method: zip.Deflate, UncompressedSize64: 1 << 42})
 	w.must(errors.Join(err, zipped.Close()))
 	w.expect(w.write("x.zip", bomb.Bytes()), audit.Statement{}, "error limit...unpacks to more than 4 GiB")
-	w.check("x.tar.gz", members{"inner.zip": bomb.Bytes()}, "error limit  is too large to audit: it unpacks")
+	w.check("x.tar.gz", members{"inner.zip": bomb.Bytes()}, "error limit inner.zip is too large to audit: it unpacks")
 
 	bomb.Reset()
 	w.must(tar.NewWriter(&bomb).WriteHeader(&tar.Header{Name: "libx.so", Size: 1 << 42}))

@@ -174,7 +174,7 @@ func (p *pack) at(at string) *member {
 	if at == "" {
 		return nil
 	}
-	if p.kind == binaryKind {
+	if p.inPlace {
 		return p.fromDisk(at)
 	}
 	const maxLinks = 40 // as in Linux
@@ -197,7 +197,7 @@ func (p *pack) at(at string) *member {
 
 func (p *pack) atAnyCase(at string) *member {
 	dir, name := path.Dir(at), path.Base(at)
-	if p.kind == binaryKind {
+	if p.inPlace {
 		listing, _ := os.ReadDir(dir) // a folder that cannot be listed supplies nothing
 		for _, entry := range listing {
 			if strings.EqualFold(entry.Name(), name) {
@@ -211,21 +211,4 @@ func (p *pack) atAnyCase(at string) *member {
 		}
 	}
 	return nil
-}
-
-// namesakes lists the members that a library's name may have meant, among
-// those that are installed together with b.
-func (p *pack) namesakes(b *binary, library string) []*member {
-	name := path.Base(library)
-	if p.kind == binaryKind {
-		return slices.DeleteFunc([]*member{p.at(path.Join(b.dir(), name))}, func(entry *member) bool { return entry == nil })
-	}
-	place, binding := p.placeClaim(b)
-	return slices.DeleteFunc(slices.Clone(p.byName[strings.ToLower(name)]), func(entry *member) bool {
-		if len(entry.images) == 0 {
-			return entry.link == "" && !entry.damaged
-		}
-		theirs, _ := p.placeClaim(entry.images[0])
-		return (binding || theirs.Complete()) && theirs.Platform() != place.Platform() && place.Complete() || entry == b.member
-	})
 }

@@ -108,13 +108,21 @@ func (p *pack) addContent(entry *member, m unpack.Member) error {
 	return p.addCode(entry, m, head)
 }
 
+// nestedError ends the whole audit from inside the package of that name.
+type nestedError struct {
+	name string
+	error
+}
+
+func (e nestedError) Unwrap() error { return e.error }
+
 func (p *pack) addNested(name string, from io.ReaderAt, size int64) error {
 	inner := newPack(p.ctx, path.Base(name), p.budget)
 	inner.depth = p.depth + 1
 	err := p.budget.Walk(p.ctx, from, size, inner.depth, inner.add)
 	switch {
 	case errors.Is(err, unpack.ErrLimit), errors.Is(err, unpack.ErrScratch), p.ctx.Err() != nil:
-		return err
+		return nestedError{name, err}
 	case err != nil:
 		// A plain archive inside another is often a test's data, broken on purpose.
 		finding := unpackFinding(err)

@@ -42,8 +42,7 @@ func kindOf(name string) (k kind, known bool) {
 	return archiveKind, slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
-// pack is one package under audit. For a binary on its own, the disk around
-// it stands for the package.
+// pack is one package under audit.
 type pack struct {
 	ctx    context.Context
 	budget *unpack.Budget
@@ -51,6 +50,9 @@ type pack struct {
 	name   string
 	kind   kind
 	depth  int
+
+	root    string // where its members are installed
+	inPlace bool   // the disk around its binaries stands for the package
 
 	mutex        sync.Mutex // members are added from several goroutines
 	members      map[string]*member
@@ -84,13 +86,13 @@ const (
 
 func newPack(ctx context.Context, name string, budget *unpack.Budget) *pack {
 	k, _ := kindOf(name)
-	return &pack{ctx: ctx, budget: budget, seed: maphash.MakeSeed(), name: name, kind: k, members: map[string]*member{}, nested: map[string]*pack{}}
+	return &pack{ctx: ctx, budget: budget, seed: maphash.MakeSeed(), name: name, kind: k, root: packageRoot, members: map[string]*member{}, nested: map[string]*pack{}}
 }
 
 // installedAt follows pip for a wheel, which spreads NAME.data over the environment.
 func (p *pack) installedAt(name string) string {
 	if p.kind != wheelKind {
-		return path.Join(packageRoot, name)
+		return path.Join(p.root, name)
 	}
 	if parts := strings.SplitN(name, "/", 3); len(parts) == 3 && strings.HasSuffix(parts[0], ".data") {
 		root := map[string]string{"scripts": packageRoot + "/bin", "data": packageRoot}[parts[1]]

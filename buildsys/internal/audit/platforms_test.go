@@ -79,6 +79,10 @@ func TestWindowsRuntimesAndExports(t *testing.T) {
 	w.check(windowsArchive, members{"cxx.dll": cxx}, "error missing...libstdc++-6.dll...comes with the compiler")
 	w.check(windowsArchive, members{"app.dll": w.msvcStyle("VCRUNTIME140D.dll")}, "error missing...debug runtime")
 	w.check(windowsArchive, members{"app.dll": w.msvcStyle("VCRUNTIME140.dll")}, "warning installed...Redistributable")
+	w.compile("clang -c -target i686-pc-windows-msvc", "other.obj", depSource)
+	w.run("lld -flavor link /dll /noentry /safeseh:no /export:dep /out:other.dll other.obj")
+	w.check("tools.zip", members{"app.dll": w.read("app.dll"), "other/vcruntime140.dll": w.read("other.dll")}, "warning installed")
+	w.check("tools.zip", members{"app.dll": w.read("app.dll"), "vcruntime140.dll": w.read("other.dll")}, "error machine...windows-x86")
 	w.check("demo-1.0-py3-none-win_amd64.whl", members{"a.dll": w.read("app.dll"), "b.pyd": w.msvcStyle("python311.dll")})
 	app := w.msvcStyle("dep.dll")
 	w.check(windowsArchive, members{"app.dll": app, "dep.dll": w.compile(mingw, "dep.dll", "int other(void) { return 0; }")}, "error symbol...[dep]")
@@ -126,6 +130,10 @@ func TestAndroidLibrariesMeetTheRulesOfItsLoader(t *testing.T) {
 	w.check("demo.aar", members{"jni/x86_64/libdep.so": sound}, "error machine...android-x64")
 	w.check("demo.aar", members{"jni/arm64/libdep.so": sound}, "error layout...reaches no device")
 	w.check("demo.jar", members{"android-arm64/libdep.so": small, "linux-x64/libx.so": w.compile(gcc, "libx.so", depSource)}, "warning alignment")
+	w.compile(clang, "libc++_shared.so", depSource, "-Wl,-soname,libc++_shared.so")
+	cxx := w.compile(clang, "libdep.so", appSource, "libc++_shared.so", "-Wl,-z,max-page-size=16384", "-Wl,--hash-style=both")
+	w.check("demo.aar", members{"jni/arm64-v8a/libdep.so": cxx}, "error missing...libc++_shared.so")
+	w.check("demo-android-arm64.zip", members{"lib/libdep.so": cxx}, "warning missing...libc++_shared.so")
 	w.check("demo.apk", members{"lib/x86_64/libdep.so": w.compile(gcc, "libx.so", dlopenSource)}, "error machine...built for linux-x64")
 }
 
@@ -147,6 +155,8 @@ func TestSoundReleasesOfOthersPass(t *testing.T) {
 			t.Errorf("%s: %s: %v", path, report.Summary(), report.Err())
 		}
 	}
+	// The compiler proper needs libraries that only this system's own folders hold.
+	w.expect(filepath.Dir(strings.TrimSpace(w.run("gcc -print-prog-name=cc1"))), audit.Statement{})
 	// It predates 16 KB pages, and takes three libraries from other AARs.
 	w.expect(filepath.Join(npm, "hermes-engine/android/hermes-release.aar"), audit.Statement{Provided: []string{"libjsi.so", "libfbjni.so", "libc++*"}},
 		"error alignment jni/arm64-v8a/libhermes.so", "error alignment jni/x86_64/libhermes.so")

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/crosswright/crosswright/buildsys/internal/audit/supply"
 )
 
 // StatementFile is the member, in any folder, that holds a package's Statement.
@@ -29,6 +31,11 @@ type Requirement struct {
 // IsZero reports whether there is nothing to state.
 func (s Statement) IsZero() bool {
 	return s.MaxGlibc == "" && len(s.Requires) == 0 && len(s.Provided) == 0
+}
+
+// Provides reports whether Provided names a library.
+func (s Statement) Provides(library string) bool {
+	return slices.ContainsFunc(s.Provided, func(pattern string) bool { return supply.ByPattern(pattern, library) })
 }
 
 // JSON is the content of StatementFile.

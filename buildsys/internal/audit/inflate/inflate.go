@@ -1,8 +1,13 @@
 // Package inflate owns a DEFLATE (RFC 1951) decoder for large members of zips.
-// A library's dynamic section lies near its end, so inflating is nearly all of
-// the audit of a wheel that holds one large library, and cannot be shared among
-// cores. The general decoders take a byte at a time, so as never to read past
-// a stream; a zip gives its length, which lets this one take eight.
+//
+// It is here for speed alone. A library's dynamic section lies near its end, so
+// inflating is nearly all of the audit of a wheel that holds one large library,
+// and cannot be shared among cores. compress/flate and klauspost's take a byte
+// at a time, so as never to read past a stream, and with them such a wheel misses
+// the goal of BenchmarkWheelAgainstAuditwheel by about half. A zip gives the
+// stream's length, which lets this decoder take eight bytes at a time.
+//
+// The zip's CRC checks all that it decodes, and a fuzz test holds it to compress/flate.
 package inflate
 
 import (

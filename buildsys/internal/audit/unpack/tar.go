@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+
+	"github.com/crosswright/crosswright/internal/archive"
 )
 
 func decompress(from io.Reader, head []byte) (io.ReadCloser, error) {
@@ -41,7 +43,7 @@ func (b *Budget) walkTar(ctx context.Context, from io.Reader, head []byte, visit
 		return err
 	}
 	defer plain.Close()
-	meter := &meter{budget: b, from: stoppable{ctx, plain}}
+	meter := &meter{budget: b, from: archive.Interruptible(ctx, plain)}
 	stream := bufio.NewReader(meter)
 	start, err := stream.Peek(magicOffset + 5)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -50,9 +52,9 @@ func (b *Budget) walkTar(ctx context.Context, from io.Reader, head []byte, visit
 	if !bytes.HasSuffix(start, []byte("ustar")) {
 		return ErrNotArchive
 	}
-	archive := tar.NewReader(stream)
+	reader := tar.NewReader(stream)
 	for {
-		header, err := archive.Next()
+		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			_, err = io.Copy(io.Discard, stream) // the checksum comes last
 			return err
@@ -67,7 +69,7 @@ func (b *Budget) walkTar(ctx context.Context, from io.Reader, head []byte, visit
 		if header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader {
 			continue
 		}
-		member := Member{Name: header.Name, Link: header.Linkname, Hard: header.Typeflag == tar.TypeLink, Size: header.Size, Content: archive}
+		member := Member{Name: header.Name, Link: header.Linkname, Hard: header.Typeflag == tar.TypeLink, Size: header.Size, Content: reader}
 		if err := visit(member); err != nil {
 			return fmt.Errorf("%s: %w", header.Name, err)
 		}

@@ -98,16 +98,3 @@ func (b *Budget) Walk(ctx context.Context, from io.ReaderAt, size int64, depth i
 	}
 	return ErrNotArchive
 }
-
-// stoppable ends a long read when the run is interrupted.
-type stoppable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (s stoppable) Read(buffer []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return s.Reader.Read(buffer)
-}

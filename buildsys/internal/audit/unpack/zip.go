@@ -16,29 +16,30 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crosswright/crosswright/buildsys/internal/audit/inflate"
+	"github.com/crosswright/crosswright/internal/archive"
 )
 
 var errNoDirectory = errors.New("the zip's directory is missing or unreadable")
 
 func (b *Budget) walkZip(ctx context.Context, from *io.SectionReader, depth int, visit Visit) error {
-	archive, err := zip.NewReader(from, from.Size())
+	reader, err := zip.NewReader(from, from.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return errNoDirectory
 	}
-	for _, file := range archive.File {
+	for _, file := range reader.File {
 		if err := b.admit(file.Name, file.UncompressedSize64); err != nil {
 			return err
 		}
 	}
 	// The largest go first, so that no core is left with one at the end.
-	slices.SortStableFunc(archive.File, func(a, b *zip.File) int { return cmp.Compare(b.UncompressedSize64, a.UncompressedSize64) })
+	slices.SortStableFunc(reader.File, func(a, b *zip.File) int { return cmp.Compare(b.UncompressedSize64, a.UncompressedSize64) })
 	group, ctx := errgroup.WithContext(ctx)
 	if depth == 0 {
 		group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	} else {
 		group.SetLimit(1)
 	}
-	for _, file := range archive.File {
+	for _, file := range reader.File {
 		if strings.HasSuffix(file.Name, "/") {
 			continue
 		}
@@ -65,7 +66,7 @@ func visitZipped(ctx context.Context, file *zip.File, visit Visit) error {
 		return err
 	}
 	defer content.Close()
-	member := Member{Name: file.Name, Size: int64(file.UncompressedSize64), Content: stoppable{ctx, content}}
+	member := Member{Name: file.Name, Size: int64(file.UncompressedSize64), Content: archive.Interruptible(ctx, content)}
 	if file.Method == zip.Deflate {
 		member.reopen = func() (io.Reader, error) { return open(ctx, file) }
 	}
@@ -92,7 +93,7 @@ func open(ctx context.Context, file *zip.File) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return io.NopCloser(&verified{from: inflate.NewReader(stoppable{ctx, raw}), file: file}), nil
+	return io.NopCloser(&verified{from: inflate.NewReader(archive.Interruptible(ctx, raw)), file: file}), nil
 }
 
 // verified holds a member to the size and checksum in the zip's directory.
