@@ -27,11 +27,7 @@ import (
 // publish assembles and audits the AAR, and only then gives it its name.
 func (l *library) publish(ctx context.Context, job *plan.Job) error {
 	v := l.first
-	cache, err := v.Tree.Cache()
-	if err != nil {
-		return err
-	}
-	info, findings, err := release.Resolve(v.Project.Manifest, v.Flags.Value("package_version"), cache.Values())
+	info, findings, err := packages.Release(v)
 	if err != nil {
 		return err
 	}

@@ -88,6 +88,8 @@ function(_crosswright_finish)
   if(CROSSWRIGHT_CUDA_JOBS OR CROSSWRIGHT_LINK_JOBS)
     _crosswright_assign_pools("${CMAKE_SOURCE_DIR}")
   endif()
+  # CMAKE_PROJECT_VERSION is a subproject's, where the top project() gives none.
+  set(CROSSWRIGHT_PROJECT_VERSION "${PROJECT_VERSION}" CACHE INTERNAL "")
   file(WRITE "${CMAKE_BINARY_DIR}/.crosswright/in-force.txt" "")
   _crosswright_report_options()
 endfunction()

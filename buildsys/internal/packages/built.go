@@ -112,13 +112,9 @@ func (s *source) request(ctx context.Context, job *plan.Job) (staging.Request, [
 	for _, dir := range m.Package.Headers {
 		staged.Headers = append(staged.Headers, m.Resolve(dir))
 	}
-	cache, err := v.Tree.Cache()
-	if err != nil {
-		return staged, nil, err
-	}
 	var findings release.Findings
 	var infoErr, toolsErr, extraErr error
-	staged.Info, findings, infoErr = release.Resolve(m, v.Flags.Value("package_version"), cache.Values())
+	staged.Info, findings, infoErr = Release(v)
 	for _, note := range findings.Notes {
 		job.Note("%s", note)
 	}

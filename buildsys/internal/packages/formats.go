@@ -38,8 +38,8 @@ func formats() []format {
 	return []format{
 		{name: "archive", flavour: backendSuffix, layOut: layOutArchive},
 		{name: "jar", merges: true, flavour: backendSuffix, check: checkJar, layOut: layOutJar, after: publishToMaven},
-		{name: "nuget", merges: true, flavour: nuget.Flavour, check: checkNuGet, layOut: layOutNuGet},
-		{name: "wheel", flavour: wheel.Flavour, check: checkWheel, layOut: layOutWheel, after: warnOfOverlaps},
+		{name: "nuget", merges: true, flavour: nugetFlavour, check: checkNuGet, layOut: layOutNuGet},
+		{name: "wheel", flavour: wheelFlavour, check: checkWheel, layOut: layOutWheel, after: warnOfOverlaps},
 	}
 }
 
@@ -49,6 +49,23 @@ func symbolsFormat() format {
 }
 
 func backendSuffix(d staging.Description) string { return strings.TrimPrefix(d.Label(), d.Platform) }
+
+// gpuSuffix spells the backends that make a flavour in NuGet and Python: those
+// that need something of the user's machine.
+func gpuSuffix(d staging.Description, cuda, dml string) string {
+	suffix := ""
+	if d.Uses("cuda") {
+		suffix += cuda
+	}
+	if d.Uses("dml") {
+		suffix += dml
+	}
+	return suffix
+}
+
+func nugetFlavour(d staging.Description) string { return gpuSuffix(d, ".Gpu", ".DirectML") }
+
+func wheelFlavour(d staging.Description) string { return gpuSuffix(d, "-gpu", "-directml") }
 
 func archiveNames(part *staging.Part, suffix string) (top, file string) {
 	top = fmt.Sprintf("%s-%s-%s", part.Info.Name, part.Info.Version, part.Label())
@@ -89,7 +106,7 @@ func layOutSymbols(_ *plan.Job, c contents) (dist.Package, error) {
 func checkNuGet(d staging.Description) error {
 	faults := []error{nuget.Require("authors", d.Info.Authors...)}
 	if id := d.Settings.NuGetID; id != "" {
-		faults = append(faults, nuget.CheckID(id+nuget.Flavour(d)))
+		faults = append(faults, nuget.CheckID(id+nugetFlavour(d)))
 	}
 	if d.Info.Version != "" {
 		_, err := d.Info.Version.NuGet()
@@ -104,7 +121,7 @@ func layOutNuGet(_ *plan.Job, c contents) (dist.Package, error) {
 	if err != nil {
 		return dist.Package{}, err
 	}
-	info := c.info(first.Settings.NuGetID, nuget.Flavour(first.Description), version)
+	info := c.info(first.Settings.NuGetID, nugetFlavour(first.Description), version)
 	entries, err := nuget.Package{Info: info, Parts: c.parts, Extra: c.statementIn("")}.Entries()
 	return c.pack(info.Name+"."+version+".nupkg", entries, info, purl("nuget", info)), err
 }
@@ -127,7 +144,7 @@ func layOutWheel(_ *plan.Job, c contents) (dist.Package, error) {
 	if err != nil {
 		return dist.Package{}, err
 	}
-	flavour := wheel.Flavour(part.Description)
+	flavour := wheelFlavour(part.Description)
 	if suffix := c.flags.Value("wheel_name_suffix"); suffix != "" {
 		flavour += "-" + suffix
 	} else if part.Settings.WheelSuffix != "" {

@@ -3,22 +3,17 @@
 package packages
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
-	"github.com/crosswright/crosswright/buildsys/internal/packages/dist"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/staging"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
-	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -135,8 +130,8 @@ func (b bundle) run(ctx context.Context, job *plan.Job, r *request.Request) erro
 		job.Summary("none to keep")
 		return nil
 	}
-	folder := dist.Folder{Dir: cmp.Or(c.flags.Value("dist_dir"), filepath.Join(r.Project.Dir, "dist")), Strict: c.flags.Has("strict")}
-	if folder.Time, err = release.Time(r.Host); err != nil {
+	folder, err := folderOf(c.flags, r.Project.Dir, r.Host)
+	if err != nil {
 		return err
 	}
 	result, err := folder.Publish(ctx, p)
@@ -144,49 +139,6 @@ func (b bundle) run(ctx context.Context, job *plan.Job, r *request.Request) erro
 		return err
 	}
 	return b.format.after(ctx, job, c, folder, result)
-}
-
-// report prints the package's path as the step's result, or the audit's table if that failed.
-func report(job *plan.Job, r *request.Request, result dist.Result, err error) error {
-	if problem.ExitCode(err) == problem.AuditFailed {
-		var table strings.Builder
-		_ = result.Audit.Table(&table) // a Builder cannot fail
-		job.Result(strings.TrimRight(table.String(), "\n"), result.Audit)
-		job.Summary("%s was not written", filepath.Base(result.Path))
-	}
-	if err != nil {
-		return err
-	}
-	summary := fmt.Sprintf("%.1f MB", float64(result.Size)/1e6)
-	if result.Size < 1e6 {
-		summary = fmt.Sprintf("%d kB", (result.Size+999)/1000)
-	}
-	if result.Audit != nil {
-		summary += ", " + result.Audit.Summary()
-		for _, warning := range result.Audit.Warnings() {
-			job.Warn(warning)
-		}
-	}
-	if result.UpToDate {
-		job.UpToDate()
-	} else {
-		job.Summary("%s", summary)
-	}
-	job.Result(files.Shorten(r.Dir, result.Path), result)
-	return nil
-}
-
-// warn shows warnings, or under --strict returns them as errors.
-func warn(job *plan.Job, set flags.Set, warnings ...*problem.Problem) error {
-	var faults []error
-	for _, warning := range warnings {
-		if set.Has("strict") {
-			faults = append(faults, warning)
-		} else {
-			job.Warn(warning)
-		}
-	}
-	return errors.Join(faults...)
 }
 
 // distinct joins problems, and says once what several variants have in common.

@@ -23,18 +23,6 @@ type Package struct {
 	Extra []archive.Entry // more files for the package's top folder
 }
 
-// Flavour is what a build's backends add to the package's id.
-func Flavour(d staging.Description) string {
-	suffix := ""
-	if d.Uses("cuda") {
-		suffix += ".Gpu"
-	}
-	if d.Uses("dml") {
-		suffix += ".DirectML"
-	}
-	return suffix
-}
-
 // CheckID refuses an id that NuGet would.
 func CheckID(id string) error {
 	const maxLength = 100

@@ -37,7 +37,8 @@ type Findings struct {
 
 // Resolve describes the release. versionFlag is the value of --package_version,
 // and cache holds a configured tree's variables, which fill the manifest's gaps.
-func Resolve(m *manifest.Manifest, versionFlag string, cache map[string]string) (Info, Findings, error) {
+// Where none of them gives a version, it asks installed.
+func Resolve(m *manifest.Manifest, versionFlag string, cache map[string]string, installed Installed) (Info, Findings, error) {
 	info := Info{
 		// CMake allows spaces in a project's name.
 		Name:        cmp.Or(m.Project.Name, strings.Join(strings.Fields(cache["CMAKE_PROJECT_NAME"]), "-")),
@@ -51,84 +52,24 @@ func Resolve(m *manifest.Manifest, versionFlag string, cache map[string]string) 
 		nameErr = m.Problem("project.name", "the project's name %q cannot be part of a file's name", info.Name).
 			WithFix("set name under [project] to letters, digits and . _ + -")
 	}
-	sources := versionSources(m, versionFlag, cache["CMAKE_PROJECT_VERSION"])
-	if len(sources) == 0 {
-		return info, Findings{}, errors.Join(nameErr, problem.New(problem.Usage, "the project has no version").
-			WithFix("pass --package_version, set version under [project] in %s, or give project() a VERSION", manifest.FileName))
+	// Only a tree that something else configured lacks the hook's entry.
+	fromCMake, hooked := cache["CROSSWRIGHT_PROJECT_VERSION"]
+	if !hooked {
+		fromCMake = cache["CMAKE_PROJECT_VERSION"]
 	}
+	var found Findings
 	var err error
-	if info.Version, err = sources[0].parse(); err != nil {
-		return info, Findings{}, errors.Join(nameErr, err)
+	if sources := versionSources(m, versionFlag, fromCMake); len(sources) == 0 {
+		info.Version, found.Notes, err = installed.version()
+	} else if info.Version, err = sources[0].parse(); err == nil {
+		found = disagreements(info.Version, sources)
 	}
-	return info, disagreements(info.Version, sources), nameErr
-}
-
-// Declared returns the version that the flag, the manifest or a version file
-// gives, which needs no tree. It is empty when only CMake can tell.
-func Declared(m *manifest.Manifest, versionFlag string) (Version, error) {
-	if sources := versionSources(m, versionFlag, ""); len(sources) > 0 {
-		return sources[0].parse()
-	}
-	return "", nil
+	return info, found, errors.Join(nameErr, err)
 }
 
 // ValidName reports whether a project's name can start a file's name on every system.
 func ValidName(name string) bool {
 	return regexp.MustCompile(`^[\pL\pN_][\pL\pN._+-]{0,99}$`).MatchString(name)
-}
-
-const flagSource, cmakeSource = "--package_version", "CMake's project()"
-
-type versionSource struct {
-	where, text string
-	err         error
-}
-
-func (s versionSource) parse() (Version, error) {
-	version, ok := ParseVersion(s.text)
-	if s.err == nil && !ok {
-		return "", problem.New(problem.Usage, "%.80q is not a version", s.text).WithFrom("%s", s.where).
-			WithFix("write up to four numbers and an optional label, such as 1.4.0 or 1.4.0-rc.1")
-	}
-	return version, s.err
-}
-
-// versionSources lists the sources that state a version, the strongest first.
-func versionSources(m *manifest.Manifest, flag, cmake string) []versionSource {
-	var sources []versionSource
-	add := func(where, text string, err error) {
-		if text = strings.TrimSpace(text); text != "" || err != nil {
-			sources = append(sources, versionSource{where, text, err})
-		}
-	}
-	add(flagSource, flag, nil)
-	add(m.Place("project.version"), m.Project.Version, nil)
-	for _, name := range []string{"VERSION", "VERSION_NUMBER"} {
-		if path := m.Resolve(name); files.IsFile(path) {
-			text, err := files.ReadText(path)
-			add("the file "+name, text, err)
-		}
-	}
-	add(cmakeSource, cmake, nil)
-	return sources
-}
-
-func disagreements(chosen Version, sources []versionSource) Findings {
-	var found Findings
-	for _, source := range sources[1:] {
-		other, err := source.parse()
-		// CMake's version holds only numbers, so it cannot disagree about a label.
-		if err == nil && (other.Same(chosen) || source.where == cmakeSource && other.Same(Version(chosen.Numeric()))) {
-			continue
-		}
-		p := problem.New(problem.Usage, "the version is %s from %s, but %s says %.80q", chosen, sources[0].where, source.where, source.text)
-		if sources[0].where == flagSource {
-			found.Notes = append(found.Notes, p.Summary) // to override is the flag's purpose
-		} else {
-			found.Warnings = append(found.Warnings, p.WithFix("make them agree, or keep only one"))
-		}
-	}
-	return found
 }
 
 // HasSPDXLicense reports whether License has the shape of an SPDX expression,

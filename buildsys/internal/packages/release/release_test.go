@@ -40,9 +40,30 @@ func TestTheStrongestSourceGivesTheVersion(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		info, found, err := Resolve(m, c.flag, map[string]string{"CMAKE_PROJECT_NAME": "My Lib", "CMAKE_PROJECT_VERSION": c.cmake})
+		info, found, err := Resolve(m, c.flag, map[string]string{"CMAKE_PROJECT_NAME": "My Lib", "CMAKE_PROJECT_VERSION": c.cmake}, func() ([]string, error) { return nil, nil })
 		if got := fmt.Sprint(info.Version, " ", found.Notes, found.Warnings, err); !strings.Contains(got, c.want) || info.Name != "My-Lib" {
 			t.Errorf("%+v: got %s, %s", c, info.Name, got)
+		}
+	}
+}
+
+func TestInstalledFilesGiveTheVersionOnlyIfTheyAgree(t *testing.T) {
+	for pc, want := range map[string]string{
+		"\uFEFFName: a\r\nVersion: 1.2\r\n": "1.2.0 [the version is from aConfigVersion.cmake] <nil>",
+		"Version: ${version}":               "1.2.0 [",
+		"Version: 3":                        "1.2.0 in aConfigVersion.cmake, 3 in a.pc",
+	} {
+		dir := projectWith(t, map[string]string{"aConfigVersion.cmake": "set(PACKAGE_VERSION \"1.2.0\")\n", "a.pc": pc, "notes.txt": "Version: 9"})
+		m, err := manifest.Load(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cache := map[string]string{"CMAKE_PROJECT_NAME": "a", "CROSSWRIGHT_PROJECT_VERSION": "", "CMAKE_PROJECT_VERSION": "7.7"}
+		info, found, err := Resolve(m, "", cache, func() ([]string, error) {
+			return []string{m.Resolve("notes.txt"), m.Resolve("aConfigVersion.cmake"), m.Resolve("a.pc")}, nil
+		})
+		if got := fmt.Sprint(info.Version, " ", found.Notes, " ", err); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s", pc, got)
 		}
 	}
 }

@@ -3,13 +3,11 @@ package staging
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 )
@@ -31,10 +29,8 @@ func Headers(ctx context.Context, h host.Host, request Request, output io.Writer
 		include = s.part.path(Installed + "/" + cmp.Or(s.cache["CMAKE_INSTALL_INCLUDEDIR"], "include"))
 	}
 
-	var last record
 	inputs, recordPath := s.digestInputs(rules), filepath.Join(request.Work, "record.json")
-	data, _ := os.ReadFile(recordPath) // without it, the headers are staged again
-	if json.Unmarshal(data, &last) != nil || last.Inputs != inputs || last.Staged.Changed() != "" || rules.runCode {
+	if _, holds := lastOutcome(recordPath, inputs); !holds || rules.runCode {
 		if err := s.stageHeaders(ctx, rules); err != nil {
 			return nil, err
 		}
@@ -60,10 +56,4 @@ func (s *stager) stageHeaders(ctx context.Context, chosen rules) error {
 		faults = append(faults, s.copyHeaders(dir))
 	}
 	return errors.Join(faults...)
-}
-
-// DependencyOf names the dependency that a target belongs to, or returns "" for one of the project's own.
-func DependencyOf(project, tree string, model *cmake.Model, target cmake.Target) string {
-	s := &stager{Request: Request{Project: project, Tree: tree}, model: model}
-	return s.dependencyOf(cmake.Directory{Source: target.Source, Build: target.Build})
 }

@@ -3,10 +3,9 @@ package staging
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
@@ -26,11 +25,20 @@ func (s *stager) install(ctx context.Context, chosen rules) error {
 	if len(components) == 0 {
 		components = []string{""}
 	}
-	for _, script := range chosen.scripts {
+	// The top script runs the others in the project's order. Where some are left
+	// out, each runs alone, and a parent last, since its code may work on their files.
+	scripts, localOnly := []string{filepath.Join(s.model.Directories[0].Build, installScript)}, "OFF"
+	if len(chosen.leftOut) > 0 || len(chosen.scripts) == 0 {
+		scripts, localOnly = slices.Clone(chosen.scripts), "ON"
+		slices.SortStableFunc(scripts, func(a, b string) int {
+			return strings.Count(filepath.ToSlash(b), "/") - strings.Count(filepath.ToSlash(a), "/")
+		})
+	}
+	for _, script := range scripts {
 		for _, component := range components {
 			err := s.run(ctx, "the install rules failed", proc.Command{
 				Argv: []string{
-					s.CMake, "-DCMAKE_INSTALL_LOCAL_ONLY=ON", "-DCMAKE_INSTALL_CONFIG_NAME=" + s.Config,
+					s.CMake, "-DCMAKE_INSTALL_LOCAL_ONLY=" + localOnly, "-DCMAKE_INSTALL_CONFIG_NAME=" + s.Config,
 					"-DCMAKE_INSTALL_PREFIX=" + prefix, "-DCOMPONENT=" + component, "-P", script,
 				},
 				Dir: s.Tree, Env: []string{"DESTDIR=" + root, "CMAKE_INSTALL_MODE=COPY"},
@@ -86,38 +94,6 @@ func (s *stager) nothingToShip() error {
 	}
 	return p.WithFound("the targets %s", listOr(names, "")).
 		WithFix("add install rules, or list what to ship in crosswright.toml: [package] targets = [%q]", names[0])
-}
-
-// relocate frees pkg-config files and links from the prefix that they were
-// installed for, since a package is unpacked anywhere.
-func (s *stager) relocate(prefix string) error {
-	root := s.part.path(Installed)
-	prefix = strings.TrimRight(filepath.ToSlash(prefix), "/")
-	assignment := regexp.MustCompile(`(?m)^(\w+\s*=\s*)` + regexp.QuoteMeta(prefix) + `(/|\r?$)`)
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		up, err := filepath.Rel(filepath.Dir(path), root)
-		if err != nil {
-			return err
-		}
-		if entry.Type()&fs.ModeSymlink != 0 {
-			target, err := os.Readlink(path)
-			if rest, ok := strings.CutPrefix(filepath.ToSlash(target), prefix+"/"); ok {
-				return errors.Join(os.Remove(path), os.Symlink(filepath.Join(up, rest), path))
-			}
-			return err
-		}
-		if filepath.Ext(path) != ".pc" {
-			return nil
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return files.Write(path, assignment.ReplaceAll(text, []byte("${1}$${pcfiledir}/"+filepath.ToSlash(up)+"${2}")))
-	})
 }
 
 // run starts a tool. If it fails, the problem has this summary and the tool's last words.

@@ -86,7 +86,7 @@ func (s *stager) addNeeded() error {
 	}
 	for available := s.available(); len(pending) > 0; pending = pending[1:] {
 		for _, need := range pending[0].needs() {
-			if source := available[s.key(need)]; source != "" && !s.isSupplied(need) {
+			if source := available[s.key(need)]; source != "" && !audit.FromSystem(s.Target(), need) && !s.Statement.Provides(need) {
 				add(source, home)
 			}
 		}
@@ -96,13 +96,6 @@ func (s *stager) addNeeded() error {
 		s.note("added what it needs at run time: %s", listOr(added, ""))
 	}
 	return err
-}
-
-func (s *stager) isSupplied(library string) bool {
-	return audit.FromSystem(s.Target(), library) || slices.ContainsFunc(s.Statement.Provided, func(pattern string) bool {
-		matched, _ := path.Match(s.key(pattern), s.key(library)) // the manifest's check refuses a bad pattern
-		return matched
-	})
 }
 
 // libraryFolder is where the project keeps its shared libraries, or would.

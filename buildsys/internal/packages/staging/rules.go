@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,11 @@ func (s *stager) chooseRules() (rules, error) {
 		return chosen, nil
 	}
 	components := map[string]bool{}
-	for _, dir := range s.model.Directories {
+	installed, err := s.installedDirectories()
+	if err != nil {
+		return chosen, err
+	}
+	for _, dir := range installed {
 		var reply struct{ Installers []installer }
 		if err := s.replies.File(dir.JSONFile, &reply); err != nil {
 			return chosen, err
@@ -72,6 +77,40 @@ func (s *stager) chooseRules() (rules, error) {
 	slices.Sort(chosen.leftOut)
 	chosen.leftOut = slices.Compact(chosen.leftOut)
 	return chosen, s.checkComponents(slices.Sorted(maps.Keys(components)))
+}
+
+// installedDirectories lists the folders that cmake --install reaches, parents
+// first. It leaves out those added with EXCLUDE_FROM_ALL, which only the scripts tell.
+func (s *stager) installedDirectories() ([]cmake.Directory, error) {
+	include := regexp.MustCompile(`(?m)^\s*include\("(.+)/` + regexp.QuoteMeta(installScript) + `"\)`)
+	reached := map[string]bool{s.model.Directories[0].Build: true}
+	var found []cmake.Directory
+	for _, dir := range s.model.Directories {
+		if !reached[dir.Build] {
+			continue
+		}
+		found = append(found, dir)
+		script, err := os.ReadFile(filepath.Join(dir.Build, installScript))
+		if errors.Is(err, fs.ErrNotExist) { // as with CMAKE_SKIP_INSTALL_RULES
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		for _, match := range include.FindAllSubmatch(script, -1) {
+			reached[filepath.Clean(string(match[1]))] = true
+		}
+	}
+	return found, nil
+}
+
+// RuleSources lists the files and folders that the project's own install rules read.
+func RuleSources(project, tree, config string) ([]string, error) {
+	s := &stager{Request: Request{Description: Description{Config: config}, Project: project, Tree: tree}}
+	if err := s.readTree(); err != nil {
+		return nil, err
+	}
+	chosen, err := s.chooseRules()
+	return chosen.sources, err
 }
 
 func (s *stager) addRules(chosen *rules, dir cmake.Directory, installers []installer) {
@@ -112,34 +151,6 @@ func (s *stager) checkComponents(known []string) error {
 		faults = append(faults, p)
 	}
 	return errors.Join(faults...)
-}
-
-// dependencyOf names the dependency that a folder belongs to, or returns "" for
-// one of the project's own. A dependency was fetched into the tree, lies outside
-// the project, is a repository of its own, or is kept where such code usually is.
-func (s *stager) dependencyOf(dir cmake.Directory) string {
-	if dir.Build == s.model.Directories[0].Build {
-		return ""
-	}
-	built := strings.Split(filepath.ToSlash(files.Shorten(s.Tree, dir.Build)), "/")
-	if len(built) > 1 && built[0] == "_deps" {
-		return strings.TrimSuffix(built[1], "-build")
-	}
-	if files.Within(s.Tree, dir.Source) || !files.Within(s.Project, dir.Source) {
-		return filepath.Base(dir.Source)
-	}
-	vendored := []string{"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party", "external", "externals", "extern", "vendor", "deps"}
-	names := strings.Split(filepath.ToSlash(files.Shorten(s.Project, dir.Source)), "/")
-	for i, name := range names {
-		if slices.Contains(vendored, strings.ToLower(name)) {
-			return strings.Join(names[:min(i+2, len(names))], "/")
-		}
-		folder := strings.Join(names[:i+1], "/")
-		if _, err := os.Lstat(filepath.Join(s.Project, folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return ""
 }
 
 // expand replaces each folder by the files under it.

@@ -79,8 +79,11 @@ func Stage(ctx context.Context, h host.Host, request Request, output io.Writer) 
 		return Outcome{}, err
 	}
 	inputs, recordPath := s.digestInputs(rules), filepath.Join(request.Work, "record.json")
-	if outcome, ok := reuse(recordPath, s.part.Dir, inputs); ok && !rules.runCode {
-		return outcome, nil
+	if outcome, holds := lastOutcome(recordPath, inputs); holds && !rules.runCode {
+		if outcome.Part, err = Load(s.part.Dir); err == nil {
+			outcome.UpToDate = true
+			return outcome, nil
+		}
 	}
 	if err := os.RemoveAll(request.Work); err != nil {
 		return Outcome{}, err
@@ -151,15 +154,12 @@ func (s *stager) digestInputs(rules rules) string {
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-func reuse(recordPath, partDir, inputs string) (Outcome, bool) {
+// lastOutcome reads the record, and reports whether it still holds.
+func lastOutcome(recordPath, inputs string) (Outcome, bool) {
 	var last record
 	data, err := os.ReadFile(recordPath)
-	if err != nil || json.Unmarshal(data, &last) != nil || last.Inputs != inputs || last.Staged.Changed() != "" {
-		return Outcome{}, false
-	}
-	last.Part, err = Load(partDir)
-	last.UpToDate = true
-	return last.Outcome, err == nil
+	holds := err == nil && json.Unmarshal(data, &last) == nil && last.Inputs == inputs && last.Staged.Changed() == ""
+	return last.Outcome, holds
 }
 
 func writeJSON(path string, value any) error {

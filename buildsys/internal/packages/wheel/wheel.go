@@ -29,18 +29,6 @@ type Wheel struct {
 	Extra []archive.Entry // more files for the .dist-info folder
 }
 
-// Flavour is what a build's backends add to the distribution's name.
-func Flavour(d staging.Description) string {
-	suffix := ""
-	if d.Uses("cuda") {
-		suffix += "-gpu"
-	}
-	if d.Uses("dml") {
-		suffix += "-directml"
-	}
-	return suffix
-}
-
 // CheckName refuses a name that Python's tools would.
 func CheckName(name string) error {
 	if !regexp.MustCompile(`^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$`).MatchString(name) {
