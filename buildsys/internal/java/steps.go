@@ -94,7 +94,7 @@ func checkJNI(job *plan.Job, v *variant.Variant, classes jvm.Classes) error {
 	}
 	built := slices.DeleteFunc(slices.Clone(libraries), func(path string) bool { return !files.IsFile(path) })
 	notes, err := classes.CheckJNI(map[string][]string{v.Platform.Name: built})
-	if err != nil && v.Flags.Has("target") {
+	if err != nil && v.Flags.Has("targets") {
 		job.Skip("the native methods were not all found, but --target may have left their library out")
 		return nil
 	}
