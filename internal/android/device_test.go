@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,4 +89,15 @@ func TestEachUnsuitableDeviceIsNamedWithItsReason(t *testing.T) {
 		expectProblem(t, open(env...), problem.Tool, want)
 	}
 	expectProblem(t, open(append(standin.ADB(t), "ANDROID_SERIAL=gone")...), problem.Tool, "the device gone is not connected")
+}
+
+func FuzzTranslate(f *testing.F) {
+	f.Add("--data=/host,dir/a.txt:/host,dir/b/;/elsewhere")
+	f.Add("==,/")
+	d := &Device{tree: Tree{Source: "/host,dir", Dir: "/host,dir/build"}, root: "/device"}
+	f.Fuzz(func(t *testing.T, text string) {
+		if translated, _ := d.translate(text); translated != text && !strings.Contains(text, "host,dir") {
+			t.Errorf("%q names nothing of the project, and became %q", text, translated)
+		}
+	})
 }

@@ -1,18 +1,14 @@
 package android
 
 import (
-	"context"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/crosswright/crosswright/internal/android/internal/adb"
-	"github.com/crosswright/crosswright/internal/binfile"
 	"github.com/crosswright/crosswright/internal/files"
 )
 
@@ -99,141 +95,13 @@ func (d *Device) Command(launch Launch) []string {
 	if mapped := d.Path(launch.Dir); mapped != launch.Dir {
 		dir = mapped
 	}
-	// A push from Windows carries no permissions, and no push carries an empty folder.
-	steps := []string{
-		adb.Quote("chmod", "755", argv[0]), adb.Quote("mkdir", "-p", dir), adb.Quote("cd", dir),
-		"export " + adb.Quote(append(env, "LD_LIBRARY_PATH="+libraryPath)...),
-	}
-	// The caller's limit comes first. This one ends a program that outlives its adb.
+	start := "export " + adb.Quote(append(env, "LD_LIBRARY_PATH="+libraryPath)...) + " && exec " + adb.Quote(argv...)
+	// The caller's limit comes first. This one ends a program that outlives its adb. The
+	// variables are set inside it, or it would load the project's libz.so for the system's.
 	if launch.Timeout > 0 && d.adb.HasTimeout {
-		argv = append([]string{"timeout", "-s", "KILL", strconv.Itoa(int(launch.Timeout.Seconds()) + 5)}, argv...)
+		start = adb.Quote("timeout", "-s", "KILL", strconv.Itoa(int(launch.Timeout.Seconds())+5), "sh", "-c", start)
 	}
-	return d.adb.Command(strings.Join(append(steps, adb.Quote(argv...)), " && "), d.root+"/exit")
-}
-
-// Push copies what the launches need: their programs and libraries, the files
-// and folders that their arguments and variables name, and the data in their
-// working folders. The folder exchange, under the tree, replaces any older copy.
-func (d *Device) Push(ctx context.Context, launches []Launch, exchange string) error {
-	wanted := map[string]string{} // host paths by path on the device
-	libraries := librarySet{target: d.target}
-	walked := map[string]bool{}
-	for _, launch := range launches {
-		named := []string{launch.Dir}
-		for _, text := range slices.Concat(launch.Argv, launch.Env) {
-			_, paths := d.translate(text)
-			named = append(named, paths...)
-		}
-		for _, name := range named {
-			if name = files.Resolve(launch.Dir, name); walked[name] || d.Path(name) == name {
-				continue
-			}
-			walked[name] = true
-			if err := d.gather(name, wanted); err != nil {
-				return err
-			}
-			if file, err := binfile.Open(name); err == nil {
-				libraries.libraries = append(libraries.libraries, library{source: name, file: file, chosen: true})
-			}
-		}
-	}
-	// A program may open any of the project's libraries by name.
-	for _, built := range d.tree.Libraries {
-		if _, taken := libraries.named(filepath.Base(built)); !taken && files.Within(d.tree.Dir, built) && files.IsFile(built) {
-			if err := libraries.add(filepath.Base(built), built, false); err != nil {
-				return err
-			}
-		}
-	}
-	if err := libraries.addNeeded(d.tree.Libraries, nil); err != nil {
-		return err
-	}
-	for _, l := range libraries.libraries {
-		if !l.chosen {
-			wanted[d.root+"/lib/"+l.name] = l.source
-		}
-	}
-	return d.send(ctx, wanted, exchange)
-}
-
-// gather adds a file, or the data in a folder.
-func (d *Device) gather(start string, wanted map[string]string) error {
-	if files.IsFile(start) {
-		wanted[d.Path(start)] = start
-	}
-	if !files.IsDir(start) {
-		return nil
-	}
-	// The separator makes the walk follow a link to a folder.
-	return filepath.WalkDir(start+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-		switch name = filepath.Clean(name); {
-		case err != nil:
-			return err
-		case name == start:
-		case entry.IsDir() && (isBuildProduct(entry.Name()) || files.IsFile(filepath.Join(name, "CMakeCache.txt"))):
-			return filepath.SkipDir
-		case entry.Type()&fs.ModeSymlink != 0 && files.IsDir(name) && !leadsBack(name):
-			return d.gather(name, wanted)
-		case files.IsFile(name) && (!files.Within(d.tree.Dir, name) || !isBuildProduct(entry.Name())):
-			wanted[d.Path(name)] = name
-		}
-		return nil
-	})
-}
-
-// leadsBack reports whether a link points at a folder that its own path passes through.
-func leadsBack(link string) bool {
-	target, err := os.Stat(link)
-	for dir := filepath.Dir(link); err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if above, err := os.Stat(dir); err == nil && os.SameFile(above, target) {
-			return true
-		}
-	}
-	return err != nil
-}
-
-func isBuildProduct(name string) bool {
-	return slices.Contains([]string{"CMakeFiles", "CMakeCache.txt", "Testing", "_deps", ".git", ".cmake", ".crosswright", ".ninja_deps", ".ninja_log"}, name) ||
-		slices.Contains([]string{".o", ".a", ".ninja", ".cmake"}, filepath.Ext(name))
-}
-
-// send lays the files out on the host as they will lie on the device, so that one push takes them all.
-func (d *Device) send(ctx context.Context, wanted map[string]string, exchange string) error {
-	if err := d.gather(exchange, wanted); err != nil {
-		return err
-	}
-	if err := os.RemoveAll(d.tree.Scratch); err != nil {
-		return err
-	}
-	layout, remoteExchange := filepath.Join(d.tree.Scratch, path.Base(d.root)), d.Path(exchange)
-	for remote, local := range wanted {
-		if d.pushed[remote] && !strings.HasPrefix(remote, remoteExchange+"/") {
-			continue
-		}
-		d.pushed[remote] = true
-		if err := linkOrCopy(local, filepath.Join(layout, filepath.FromSlash(strings.TrimPrefix(remote, d.root)))); err != nil {
-			return err
-		}
-	}
-	if _, err := d.adb.Shell(ctx, adb.Quote("rm", "-rf", remoteExchange)+" && "+adb.Quote("mkdir", "-p", remoteExchange)); err != nil || !files.IsDir(layout) {
-		return err
-	}
-	return d.adb.Transfer(ctx, "push", layout, path.Dir(d.root)+"/")
-}
-
-// linkOrCopy avoids symbolic links, which adb would push as links.
-func linkOrCopy(from, to string) error {
-	from, err := filepath.EvalSymlinks(from)
-	if err != nil {
-		return err
-	}
-	if os.MkdirAll(filepath.Dir(to), 0o777) == nil && os.Link(from, to) == nil {
-		return nil
-	}
-	return files.Copy(from, to)
-}
-
-// Pull copies the device's exchange folder back over the host's.
-func (d *Device) Pull(ctx context.Context, exchange string) error {
-	return d.adb.Transfer(ctx, "pull", d.Path(exchange), filepath.Dir(exchange))
+	// A push from Windows carries no permissions, and no push carries an empty folder.
+	steps := []string{adb.Quote("chmod", "755", argv[0]), adb.Quote("mkdir", "-p", dir), adb.Quote("cd", dir), start}
+	return d.adb.Command(strings.Join(steps, " && "), d.root+"/exit")
 }

@@ -3,8 +3,6 @@ package android
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -160,68 +158,4 @@ func (s *librarySet) strip(ctx context.Context, h host.Host, l *library, dir str
 		return problem.New(problem.Failed, "cannot strip %s", l.source).WithFound("%v", err).WithOutput(output)
 	}
 	return nil
-}
-
-func (s *librarySet) audit(a AAR) error {
-	device := androidloader.Target{ABI: s.abi, MinSDK: a.MinSDK, Stubs: s.ndk.Stubs(s.abi)}
-	var libraries []androidloader.Library
-	for _, l := range s.libraries {
-		libraries = append(libraries, androidloader.Library{Name: l.name, File: l.file})
-		for _, name := range l.file.Needed {
-			if matchesAny(a.Provided, name) {
-				device.Supplied = append(device.Supplied, name)
-			}
-		}
-	}
-	var errs []error
-	for _, finding := range androidloader.Check(device, libraries) {
-		l, _ := s.named(finding.Library)
-		switch {
-		case finding.Warning:
-			s.warnings = append(s.warnings, s.entryName(l.name)+" "+finding.Summary)
-			continue
-		case finding.Rule == androidloader.Missing:
-			finding.Fix = fmt.Sprintf("put it in src/main/jniLibs/%s, or list it in [android] provided if the app gets it elsewhere", s.abi)
-		case finding.Rule == androidloader.Alignment && files.Within(s.ndk.Dir, l.source):
-			finding.Fix = fmt.Sprintf("it is part of NDK %s: use a newer NDK, or link it statically", s.ndk.Release())
-		}
-		errs = append(errs, finding.Problem(s.entryName(l.name)).WithFrom("%s", l.source))
-	}
-	return errors.Join(errs...)
-}
-
-// broughtAlong names the libraries that are shipped only because others need them.
-func broughtAlong(sets []librarySet) []string {
-	names := map[string]bool{}
-	for _, set := range sets {
-		for _, l := range set.libraries {
-			if !l.chosen {
-				names[l.name] = true
-			}
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	return []string{"added as needed: " + strings.Join(slices.Sorted(maps.Keys(names)), ", ")}
-}
-
-// unevenLibraries warns of a library that some ABI lacks. A device installs one
-// ABI's folder only, so loading that library fails there.
-func unevenLibraries(sets []librarySet) []string {
-	lacking := map[string][]string{}
-	for _, set := range sets {
-		for _, l := range set.libraries {
-			for _, other := range sets {
-				if _, has := other.named(l.name); l.chosen && !has && !slices.Contains(lacking[l.name], other.abi) {
-					lacking[l.name] = append(lacking[l.name], other.abi)
-				}
-			}
-		}
-	}
-	var warnings []string
-	for _, name := range slices.Sorted(maps.Keys(lacking)) {
-		warnings = append(warnings, fmt.Sprintf("the AAR has no %s for %s, so such a device cannot load it", name, strings.Join(lacking[name], ", ")))
-	}
-	return warnings
 }

@@ -85,7 +85,7 @@ func manifest(ownFile, title, version string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		own = strings.ReplaceAll(strings.TrimRight(text, "\n")+"\n", "\n", "\r\n")
+		own = strings.ReplaceAll(strings.Trim(text, "\n")+"\n", "\n", "\r\n")
 	}
 	var text strings.Builder
 	for _, attribute := range [][2]string{

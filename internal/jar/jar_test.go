@@ -25,7 +25,7 @@ class Read {
 
 func TestJavaReadsTheManifestAndFolders(t *testing.T) {
 	dir, work := t.TempDir(), t.TempDir()
-	_ = files.Write(filepath.Join(dir, "META-INF", "MANIFEST.MF"), []byte("Implementation-Version: own"))
+	_ = files.Write(filepath.Join(dir, "META-INF", "MANIFEST.MF"), []byte("\uFEFF\r\nImplementation-Version: own"))
 	_ = files.Write(filepath.Join(dir, "A.txt"), nil)
 	_ = files.Write(filepath.Join(work, "Read.java"), []byte(reader))
 	title := strings.Repeat("é€", 40)
