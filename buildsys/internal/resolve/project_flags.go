@@ -160,11 +160,16 @@ func (s *setup) unknownFlag(setting flags.Setting) error {
 	if other := catalog.Match(setting.Name, len(setting.Values) > 0); len(other) == 1 && other[0].Declared {
 		return s.applyOption(setting, other[0]) // the right option with the wrong number of values: it says so
 	}
+	return unknownFlag(setting, slices.Concat(s.Project.Manifest.FlagNames(), catalog.Flags())).
+		WithFix("crosswright options lists this project's flags, and crosswright --help the others")
+}
+
+func unknownFlag(setting flags.Setting, projectFlags []string) *problem.Problem {
 	p := problem.New(problem.Usage, "unknown flag --%s", setting.Name).WithFrom("%s", setting.From)
-	if nearest := suggest.Nearest(setting.Name, slices.Concat(flags.Names(), s.Project.Manifest.FlagNames(), catalog.Flags())); nearest != "" {
+	if nearest := suggest.Nearest(setting.Name, slices.Concat(flags.Names(), projectFlags)); nearest != "" {
 		p.Summary += "; did you mean --" + nearest + "?"
 	}
-	return p.WithFix("crosswright options lists this project's flags, and crosswright --help the others")
+	return p
 }
 
 // CheckFlag fails unless the manifest or the project has the flag.

@@ -32,7 +32,7 @@ func Variants(ctx context.Context, r *request.Request) ([]*variant.Variant, erro
 	var faults []*problem.Problem
 	var work workspace
 	for _, v := range located {
-		err := work.complete(ctx, r, v)
+		err := work.completeOrFallBack(ctx, r, v)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
@@ -47,30 +46,7 @@ func (w *workspace) complete(ctx context.Context, r *request.Request, v *variant
 		followToolchain(v)
 		return nil
 	}
-	if err := w.findSetup(ctx, v); err != nil || len(v.Toolchain.Dropped) == 0 {
-		return err
-	}
-	return w.fallBack(ctx, r, v)
-}
-
-// fallBack moves the variant to the tree of the backends that it really has.
-func (w *workspace) fallBack(ctx context.Context, r *request.Request, v *variant.Variant) error {
-	warnings, before := v.Warnings, describe(v)
-	for _, backend := range v.Toolchain.Dropped {
-		v.Flags = v.Flags.Where(func(s flags.Setting) bool { return s.Name != "use_"+backend && !strings.HasPrefix(s.Name, backend+"_") })
-	}
-	after := describe(v)
-	if parent := filepath.Dir(v.Tree.Dir); filepath.Base(parent) == before {
-		v.Tree.Dir = filepath.Join(filepath.Dir(parent), after, v.Config)
-	}
-	v.Label = strings.Replace(v.Label, before, after, 1)
-	v.Setup, v.Kept, v.Host = variant.Setup{}, false, r.Host
-	if err := w.complete(ctx, r, v); err != nil {
-		return err
-	}
-	// The warning is about this command line, so the tree must not cache it.
-	v.Warnings, v.Cached = append(warnings, v.Warnings...), true
-	return nil
+	return w.findSetup(ctx, v)
 }
 
 // followToolchain takes the platform that the user's own toolchain file builds for.

@@ -107,7 +107,7 @@ func Tools(ctx context.Context, r *request.Request) ([]*variant.Variant, error) 
 			if setting.Name == "D" || setting.Name == "cmake_extra_defines" {
 				faults = append(faults, s.applyDefines(setting, map[string]string{}))
 			} else if _, _, known := r.Project.Manifest.FlagNamed(setting.Name); !known && !setting.IsDriver() {
-				faults = append(faults, problem.New(problem.Usage, "unknown flag %s", flags.Dashed(setting.Name)).
+				faults = append(faults, unknownFlag(setting, r.Project.Manifest.FlagNames()).
 					WithFix("crosswright --help lists the flags; a project's own work only inside it"))
 			}
 		}
