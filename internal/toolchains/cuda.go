@@ -16,7 +16,7 @@ func resolveCUDA(r *resolver) error {
 		return probe.Absent(problem.New(problem.Tool, "CUDA for Windows needs MSVC on a Windows host").WithFrom("--use_cuda").
 			WithFix("build that variant on Windows, or drop --use_cuda"))
 	}
-	kit, notes, err := probe.Choose(r.cudaPlaces(), missingCUDA(), func(place probe.Place) (*cuda.Toolkit, error) {
+	kit, notes, err := probe.Choose(r.Probe, r.cudaPlaces(), missingCUDA(), func(place probe.Place) (*cuda.Toolkit, error) {
 		kit, err := cuda.Load(r.Probe, place, r.target)
 		if err == nil && !place.Given {
 			err = r.checkCUDAVersion(kit)
@@ -97,9 +97,7 @@ func (r *resolver) handOverCUDA(kit *cuda.Toolkit, compiler probe.Compiler) {
 		r.setenv("CUDACXX", kit.NVCC) // for nested CMake projects, which inherit no defines
 	}
 	if r.studio == nil && compiler.Family != "" {
-		r.choseCompiler(compiler)
-		r.define("CMAKE_CUDA_HOST_COMPILER", compiler.Path())
-		r.setenv("CUDAHOSTCXX", compiler.Path()) // CMake lets it beat the define
+		r.handOverHostCompiler(compiler)
 	}
 	r.define("CUDAToolkit_ROOT", kit.Root)
 	r.define("CUDA_TOOLKIT_ROOT_DIR", kit.Root)

@@ -3,6 +3,7 @@ package toolchains
 import (
 	"context"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -145,6 +146,14 @@ func TestTheHostCompilerThatNVCCWillUseIsChecked(t *testing.T) {
 	m.refuses(request, "from NVCC_APPEND_FLAGS", "change that -ccbin")
 	m.setenv("CUDAFLAGS=-allow-unsupported-compiler")
 	m.holds(m.accepts(request).Warnings, "does not accept gcc 15.2.0")
+}
+
+func TestCondasHostCompilerIsSpelledOneWay(t *testing.T) {
+	m := newMachine(t)
+	compiler := filepath.Join(t.TempDir(), "conda-c++")
+	m.must(os.Symlink(m.path("bin/c++"), compiler))
+	m.setenv("PATH="+filepath.Dir(compiler), "NVCC_PREPEND_FLAGS=-O2 -ccbin=conda-c++")
+	m.holds(m.accepts(useCUDA(m.toolkit("kit", "12.4"))).Env, "NVCC_PREPEND_FLAGS=-O2 -ccbin="+compiler, "CUDAHOSTCXX="+compiler)
 }
 
 func TestEveryProblemIsReportedAtOnce(t *testing.T) {

@@ -62,24 +62,31 @@ func (r *resolver) readArchitectures(kit *cuda.Toolkit, text, from string) (cuda
 // nativeArchitectures does not leave "native" to CMake and nvcc, which with no
 // GPU may build for an old default and say nothing.
 func (r *resolver) nativeArchitectures(from string) (cuda.Architectures, error) {
-	r.LookPath("nvidia-smi")
-	r.Watch(r.System("/dev/nvidiactl")) // made at each boot, so also after a change of cards
-	gpus, err := nvidiaGPUs(r.Context(), r.Host)
+	list, names, err := r.installedArchitectures()
 	if err != nil {
 		return nil, err
 	}
-	if len(gpus) == 0 {
-		return nil, problem.New(problem.Tool, "the CUDA architecture \"native\" needs an NVIDIA GPU, and none was found").WithFrom("%s", from).
-			WithFix("name the GPUs to build for, such as --cuda_architectures '80;86;89;90'")
+	if len(list) == 0 {
+		return nil, nativeWithoutGPU(from)
 	}
-	var list cuda.Architectures
-	var names []string
+	r.note("native is %s (%s)", list, strings.Join(slices.Compact(names), ", "))
+	return list, nil
+}
+
+func (r *resolver) installedArchitectures() (list cuda.Architectures, names []string, err error) {
+	r.LookPath("nvidia-smi")
+	r.Watch(r.System("/dev/nvidiactl")) // made at each boot, so also after a change of cards
+	gpus, err := nvidiaGPUs(r.Context(), r.Host)
 	for _, gpu := range gpus {
 		list = list.With(cuda.Architecture{SM: probe.Major(strings.Replace(gpu.Compute, ".", "", 1)), Real: true})
 		names = append(names, gpu.Name)
 	}
-	r.note("native is %s (%s)", list, strings.Join(slices.Compact(names), ", "))
-	return list, nil
+	return list, names, err
+}
+
+func nativeWithoutGPU(from string) *problem.Problem {
+	return problem.New(problem.Tool, "the CUDA architecture \"native\" needs an NVIDIA GPU, and none was found").WithFrom("%s", from).
+		WithFix("name the GPUs to build for, such as --cuda_architectures 80 86 89 90")
 }
 
 func refuseArchitecture(release string, supported []int, a cuda.Architecture, from, nvcc string) error {
@@ -140,68 +147,17 @@ func (r *resolver) handOverArchitectures(kit *cuda.Toolkit, chosen architectures
 	r.result.CUDA = &CUDATargets{Version: kit.Release(), Supported: kit.Supported, From: chosen.from}
 	if chosen.from != "" {
 		r.result.CUDA.Asked = chosen.list.String()
+	} else {
+		installed, _, _ := r.installedArchitectures() // a broken driver matters only if the project then chooses "native"
+		r.result.CUDA.Native = installed.String()
 	}
 	if len(chosen.list) > 0 {
 		r.define(architecturesVariable, chosen.list.String())
 	}
+	// FindCUDA, which came before CMake knew the language, reads only its own variable.
+	if chosen.from != "" && r.project().Calls("cuda_add_library", "cuda_add_executable", "cuda_compile", "cuda_wrap_srcs") {
+		r.define("CUDA_NVCC_FLAGS", strings.TrimPrefix(r.request.Defines["CUDA_NVCC_FLAGS"]+";"+strings.Join(chosen.list.Flags(), ";"), ";"))
+	}
 	needs, notes := r.result.coverage(chosen.list)
 	r.result.Needs, r.result.Notes = append(r.result.Needs, needs...), append(r.result.Notes, notes...)
-}
-
-// coverage says which GPUs and drivers code for a list runs on.
-func (t Toolchain) coverage(list cuda.Architectures) (needs []Need, notes []string) {
-	system, _, _ := strings.Cut(t.Platform, "-")
-	driver, ptxDriver := cuda.Drivers(t.CUDA.Version, system)
-	if len(list) > 0 && !slices.ContainsFunc(list, func(a cuda.Architecture) bool { return a.Real }) {
-		driver = cmp.Or(ptxDriver, driver)
-	}
-	if driver != "" {
-		needs = append(needs, Need{"nvidia-driver", ">= " + driver})
-	}
-	if len(list) == 0 {
-		return needs, nil
-	}
-	covered, leftOut := list.Coverage(t.CUDA.Supported[0])
-	if list.Runs(9990) {
-		covered = append(covered, "later GPUs")
-	} else {
-		leftOut = append(leftOut, "later GPUs")
-	}
-	notes = []string{fmt.Sprintf("CUDA architectures %s cover %s", list, strings.Join(covered, ", "))}
-	if len(leftOut) > 0 {
-		notes = append(notes, "they leave out "+strings.Join(leftOut, ", "))
-	}
-	return append(needs, Need{"cuda-architectures", list.String()}, Need{"gpus", strings.Join(covered, ", ")}), notes
-}
-
-// ConfirmCUDA takes the compile flags of a configured tree's CUDA sources, and
-// reports architectures that nvcc cannot compile for, or that were asked for
-// and are missing: a project may set its own. It returns the toolchain with
-// Needs and Notes that describe what is really built.
-func (t Toolchain) ConfirmCUDA(compileFlags []string) (Toolchain, error) {
-	built := cuda.ArchitecturesInFlags(strings.Join(compileFlags, " "))
-	if t.CUDA == nil || len(built) == 0 {
-		return t, nil
-	}
-	var errs []error
-	for _, a := range built {
-		errs = append(errs, refuseArchitecture(t.CUDA.Version, t.CUDA.Supported, a, "the project's own CMake files", "nvcc"))
-	}
-	asked, _ := cuda.ParseArchitectures(t.CUDA.Asked)
-	// A project may narrow 120 to 120a or 120f, knowing what its kernels need.
-	if slices.ContainsFunc(asked, func(a cuda.Architecture) bool {
-		return !slices.ContainsFunc(built, func(b cuda.Architecture) bool { return a.SM == b.SM })
-	}) {
-		errs = append(errs, problem.New(problem.Tool, "the project ignores the CUDA architectures that were asked for").WithFrom("%s", t.CUDA.From).
-			WithFound("it compiles for %s", built).
-			WithFix("use the project's own setting for them (see `crosswright options`), or ask for none"))
-	}
-	needs, notes := t.coverage(built)
-	t.Needs = append(slices.DeleteFunc(slices.Clone(t.Needs), func(old Need) bool {
-		return slices.ContainsFunc(needs, func(need Need) bool { return need.Name == old.Name })
-	}), needs...)
-	if !slices.Contains(t.Notes, notes[0]) {
-		t.Notes = slices.Concat(t.Notes, notes)
-	}
-	return t, errors.Join(errs...)
 }

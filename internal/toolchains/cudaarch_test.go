@@ -80,6 +80,44 @@ func TestWhatTheProjectReallyCompilesForIsConfirmed(t *testing.T) {
 	m.holds(built.Needs, "{cuda-architectures 86}")
 }
 
+func TestAProjectsOwnKeywordsAreResolvedToo(t *testing.T) {
+	m := newMachine(t)
+	request := m.askFor("12.4", "")
+	built, err := m.accepts(request).ConfirmCUDA([]string{"-arch=all-major"})
+	m.must(err)
+	m.holds(built.Needs, "{cuda-architectures 50-real;60-real;70-real;80-real;90}")
+	_, err = m.accepts(request).ConfirmCUDA([]string{"-g -arch=native"})
+	m.holds(err, "needs an NVIDIA GPU", "the project's own CMake files")
+
+	m.script("bin/nvidia-smi", "echo '0, NVIDIA L4, 8.9, 570.1'")
+	built, err = m.accepts(request).ConfirmCUDA([]string{"-g -arch=native"})
+	m.must(err)
+	m.holds(built.Needs, "{cuda-architectures 89-real}")
+	m.script("bin/nvidia-smi", "echo '0, NVIDIA GeForce RTX 5080, 12.0, 570.1'")
+	_, err = m.accepts(request).ConfirmCUDA([]string{"-g -arch=native"})
+	m.holds(err, "cannot compile for architecture 120")
+}
+
+func TestArchitecturesThatNoSourceTakesAreWarnedOf(t *testing.T) {
+	m := newMachine(t)
+	built, err := m.accepts(m.askFor("12.4", "80")).ConfirmCUDA(nil)
+	m.must(err)
+	m.holds(built.Warnings, "--cuda_architectures 80 may do nothing")
+}
+
+func TestAProjectsDefaultIsReadHoweverItIsSaved(t *testing.T) {
+	m := newMachine(t)
+	request := with(m.askFor("13.0", ""), func(r *Request) { r.Source = m.path("project") })
+	for _, text := range []string{
+		"set(CMAKE_CUDA_ARCHITECTURES 52 80)",
+		"\ufeff# set(CMAKE_CUDA_ARCHITECTURES 35)\r\n\r\nSET(CMAKE_CUDA_ARCHITECTURES\r\n  52 # old\r\n  80\r\n)\r\n",
+		"#[[\nset(CMAKE_CUDA_ARCHITECTURES 35)\n]]\nset(CMAKE_CUDA_ARCHITECTURES \"52;80\" CACHE STRING \"\")\n",
+	} {
+		m.file("project/CMakeLists.txt", text)
+		m.defines(m.accepts(request), "CMAKE_CUDA_ARCHITECTURES", "80")
+	}
+}
+
 func FuzzParseGPUs(f *testing.F) {
 	f.Add("0, NVIDIA A100, PCIe, 8.0, 570.1\r\n")
 	f.Fuzz(func(t *testing.T, output string) {

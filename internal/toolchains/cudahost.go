@@ -2,13 +2,11 @@ package toolchains
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
@@ -16,9 +14,6 @@ import (
 	"github.com/crosswright/crosswright/internal/toolchains/internal/cuda"
 	"github.com/crosswright/crosswright/internal/toolchains/internal/probe"
 )
-
-// trialTime allows a busy machine ten times what a one-line kernel takes.
-const trialTime = 25 * time.Second
 
 // ccbin returns the last host compiler that nvcc flags name, or "".
 func ccbin(flags []string) (compiler string) {
@@ -119,70 +114,15 @@ func (r *resolver) refuseHostCompiler(kit *cuda.Toolkit, compiler probe.Compiler
 		WithFound("%s accepts %s", kit.LimitsIn, kit.Limits.Describe(compiler.Family)).WithFix("%s", fix)
 }
 
-// tryCUDA compiles and links one kernel, for what no table knows.
-func (r *resolver) tryCUDA(kit *cuda.Toolkit, compiler probe.Compiler, list cuda.Architectures) error {
-	if r.studio != nil {
-		return errors.Join(kit.Parts(r.Probe), r.checkStudioIntegration(kit))
+// handOverHostCompiler names the compiler in each way that reaches nvcc.
+func (r *resolver) handOverHostCompiler(compiler probe.Compiler) {
+	r.choseCompiler(compiler)
+	r.define("CMAKE_CUDA_HOST_COMPILER", compiler.Path())
+	r.setenv("CUDAHOSTCXX", compiler.Path()) // it beats the define, and a project's own set()
+	// nvcc warns on every file about two -ccbin that differ, even in spelling alone, as conda's does.
+	prepended := r.Getenv("NVCC_PREPEND_FLAGS")
+	if named := ccbin(probe.Words(prepended)); named != "" && named != compiler.Path() && !strings.Contains(compiler.Path(), " ") {
+		r.setenv("NVCC_PREPEND_FLAGS", regexp.MustCompile(`(-ccbin|--compiler-bindir)[= ]+`+regexp.QuoteMeta(named)).
+			ReplaceAllLiteralString(prepended, "-ccbin="+compiler.Path()))
 	}
-	if compiler.Family == "" {
-		return kit.Parts(r.Probe)
-	}
-	dir, err := os.MkdirTemp("", "crosswright-cuda-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "trial.cu"), []byte("__global__ void trial() {} int main() { return 0; }\n"), 0o666); err != nil {
-		return err
-	}
-	argv := slices.Concat([]string{kit.NVCC, "-ccbin", compiler.Path(), "-Wno-deprecated-gpu-targets"}, r.flags("CUDA"))
-	if len(list) > 0 {
-		argv = append(argv, fmt.Sprintf("-gencode=arch=compute_%s,code=sm_%[1]s", list[len(list)-1].Name()))
-	}
-	if runtime := kit.Runtime(r.Probe); runtime != "" {
-		argv = append(argv, "-L", filepath.Dir(runtime))
-	}
-	argv = append(argv, "trial.cu", "-o", "trial")
-	output, err := r.Run(proc.Command{Argv: argv, Dir: dir, Env: []string{"TMPDIR=" + dir}, Timeout: trialTime})
-	if err == nil {
-		return nil
-	}
-	if missing := kit.Parts(r.Probe); missing != nil && !clashesWithGlibc(output) {
-		return missing
-	}
-	failure := problem.New(problem.Tool, "CUDA %s cannot build a one-line kernel with %s", kit.Release(), compiler).
-		WithFrom("%s", describeToolkit(kit)).WithFound("%v", err).WithOutput(probe.Excerpt(output))
-	if clashesWithGlibc(output) {
-		failure.Summary = fmt.Sprintf("the math headers of CUDA %s clash with glibc %s", kit.Release(), r.glibcVersion(compiler))
-		return failure.WithFound("glibc 2.41 and later declare cospi, sinpi and others noexcept; another GCC will not help").
-			WithFix("use CUDA 13.0 or newer, or a compiler whose sysroot has glibc 2.40 or older (conda-forge's gxx has one)")
-	}
-	return failure.WithFix("mend what it says; to try again, put a kernel in trial.cu and run\n%s", proc.Quote(r.Host.OS, argv...))
-}
-
-func clashesWithGlibc(output string) bool {
-	return probe.Match(`(exception.specification.*\b(?:cospi|sinpi|rsqrt)f?\b|\b(?:cospi|sinpi|rsqrt)f?\b.*exception.specifi)`, output) != ""
-}
-
-func (r *resolver) glibcVersion(compiler probe.Compiler) string {
-	argv := slices.Concat(compiler.Argv, r.flags("CXX"), []string{"-dM", "-E", "-x", "c", "-include", "features.h", "-"})
-	if sysroot := r.request.Defines["CMAKE_SYSROOT"]; sysroot != "" {
-		argv = append(argv, "--sysroot="+sysroot)
-	}
-	macros, _ := r.Run(proc.Command{Argv: argv}) // the diagnosis stands without the number
-	if version := "2." + probe.Macro(macros, "__GLIBC_MINOR__"); probe.Compare(version, "2.41") >= 0 {
-		return version
-	}
-	return "2.41 or later"
-}
-
-// checkStudioIntegration looks for the MSBuild rules without which a Visual
-// Studio generator finds no CUDA toolset.
-func (r *resolver) checkStudioIntegration(kit *cuda.Toolkit) error {
-	rules := filepath.Join(kit.Root, "extras", "visual_studio_integration", "MSBuildExtensions")
-	if r.IsDir(rules) {
-		return nil
-	}
-	return problem.New(problem.Tool, "CUDA %s in %s lacks its Visual Studio integration", kit.Release(), kit.Root).WithFound("there is no %s", rules).
-		WithFix("add that part with NVIDIA's installer, or use --cmake_generator Ninja from a developer prompt")
 }

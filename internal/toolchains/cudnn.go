@@ -33,7 +33,7 @@ func (r *resolver) requiresCuDNN() bool {
 
 // findCuDNN returns nil when there is none to hand over and none is required.
 func (r *resolver) findCuDNN(kit *cuda.Toolkit) (*cuda.CuDNN, error) {
-	found, notes, err := probe.Choose(r.cudnnPlaces(kit), missingCuDNN(), func(place probe.Place) (*cuda.CuDNN, error) {
+	found, notes, err := probe.Choose(r.Probe, r.cudnnPlaces(kit), missingCuDNN(), func(place probe.Place) (*cuda.CuDNN, error) {
 		found, err := cuda.LoadCuDNN(r.Probe, place, r.target, probe.Major(kit.Version))
 		if err != nil {
 			return nil, err

@@ -51,7 +51,7 @@ func (r *resolver) directMLPlaces() []probe.Place {
 }
 
 func resolveDirectML(r *resolver) error {
-	sdk, notes, err := probe.Choose(r.directMLPlaces(), missingDirectML(), func(place probe.Place) (*directML, error) {
+	sdk, notes, err := probe.Choose(r.Probe, r.directMLPlaces(), missingDirectML(), func(place probe.Place) (*directML, error) {
 		sdk, err := r.loadDirectML(place)
 		if err != nil {
 			return nil, err

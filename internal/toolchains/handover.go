@@ -2,7 +2,6 @@ package toolchains
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/internal/binfile"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/platform"
@@ -126,8 +124,8 @@ func (t Toolchain) ConfirmMachine(paths ...string) error {
 	target, known := platform.Named(t.Platform)
 	var wrong []string
 	for _, path := range paths {
-		if file, err := binfile.Open(path); err == nil && known && !probe.Suits(file, target) {
-			wrong = append(wrong, fmt.Sprintf("%s is %s for %s", path, file.Format, file.Arch))
+		if other, _ := probe.OtherMachine(path, target); known && other != "" {
+			wrong = append(wrong, path+" is "+other)
 		}
 	}
 	if len(wrong) == 0 {

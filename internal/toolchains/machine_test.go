@@ -164,7 +164,7 @@ func (m *machine) withRealTools(programs ...string) *machine {
 	return m
 }
 
-func (m *machine) run(env []string, argv ...string) string {
+func (m *machine) run(env []string, argv ...string) {
 	m.Helper()
 	command := exec.Command(argv[0], argv[1:]...)
 	command.Env, command.Dir = slices.Concat(m.Env, env), m.Root
@@ -172,7 +172,6 @@ func (m *machine) run(env []string, argv ...string) string {
 	if err != nil {
 		m.Fatalf("%v: %v\n%s", argv, err, output)
 	}
-	return string(output)
 }
 
 // configure runs the real CMake on a project's text, and returns its cache.

@@ -20,9 +20,9 @@ func (r *resolver) resolveMacOS() error {
 	}
 	r.offer("CMAKE_OSX_ARCHITECTURES", arch)
 	// CMAKE_OSX_ARCHITECTURES alone leaves CMAKE_SYSTEM_PROCESSOR the host's.
-	switch {
-	case r.target.Arch == r.Host.Arch:
-	case r.target.Arch == "x64":
+	switch r.target.Arch {
+	case r.Host.Arch:
+	case "x64":
 		r.offer("CMAKE_APPLE_SILICON_PROCESSOR", "x86_64")
 		if !r.IsFile(r.System("/Library/Apple/usr/libexec/oah/libRosettaRuntime")) {
 			r.cannotRun("softwareupdate --install-rosetta", "Rosetta is not installed")

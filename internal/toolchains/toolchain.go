@@ -17,8 +17,8 @@ type Toolchain struct {
 	Env     []string          `json:"env,omitempty"` // NAME=value, for configuring and building
 
 	Dir   string            `json:"dir,omitempty"`
-	Files map[string]string `json:"files,omitempty"` // content by path under Dir; see Write
-	Links map[string]string `json:"links,omitempty"` // target by path under Dir; see Write
+	Files map[string]string `json:"files,omitempty"` // content by path, all under Dir; see Write
+	Links map[string]string `json:"links,omitempty"` // target by path, all under Dir; see Write
 
 	// Emulator goes before a built program's argv. It is empty when programs run
 	// as they are, and when they cannot run here, which CannotRun then explains.
@@ -62,9 +62,10 @@ type Need struct {
 // CUDATargets is what the chosen nvcc can compile for, and was asked to.
 type CUDATargets struct {
 	Version   string `json:"version"`
-	Supported []int  `json:"supported"`       // 86 for compute capability 8.6
-	Asked     string `json:"asked,omitempty"` // empty when the project chooses
-	From      string `json:"from,omitempty"`  // the flag or variable that asked
+	Supported []int  `json:"supported"`        // 86 for compute capability 8.6
+	Asked     string `json:"asked,omitempty"`  // empty when the project chooses
+	From      string `json:"from,omitempty"`   // the flag or variable that asked
+	Native    string `json:"native,omitempty"` // this machine's GPUs, in case the project chooses "native"
 }
 
 // Expectation is a file of a checked SDK, which the project must not swap for

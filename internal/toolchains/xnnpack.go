@@ -57,7 +57,7 @@ func resolveXNNPACK(r *resolver) error {
 		r.note("the project builds XNNPACK itself (%s)", own)
 		return r.checkInstructionSets()
 	}
-	sdk, notes, err := probe.Choose(places, r.missingXNNPACK(), r.loadXNNPACK)
+	sdk, notes, err := probe.Choose(r.Probe, places, r.missingXNNPACK(), r.loadXNNPACK)
 	if err != nil {
 		return err
 	}

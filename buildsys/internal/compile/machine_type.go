@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
@@ -16,7 +17,7 @@ import (
 // checked again even when there was nothing to make.
 func inspectOutputs(v *variant.Variant, made int) error {
 	passed := v.Tree.Path("machine-checked")
-	check := !v.Foreign && v.Flags.Has("platform") && (made > 0 || !files.IsFile(passed))
+	check := !v.Foreign && (v.Flags.Has("platform") || v.Platform.Name != v.Host.Platform()) && (made > 0 || !files.IsFile(passed))
 	if !check && len(v.Toolchain.RuntimeFiles) == 0 {
 		return nil
 	}
@@ -26,18 +27,35 @@ func inspectOutputs(v *variant.Variant, made int) error {
 	}
 	if check {
 		var built []string
-		for _, target := range model.OfType(cmake.Executable, cmake.SharedLibrary, cmake.ModuleLibrary) {
+		for _, target := range model.OfType(cmake.Executable, cmake.SharedLibrary, cmake.ModuleLibrary, cmake.StaticLibrary) {
 			built = append(built, target.Artifacts[0])
 		}
 		_ = os.Remove(passed) // it is absent before the first check
 		if err := v.Toolchain.ConfirmMachine(built...); err != nil {
 			return err
 		}
-		if err := files.Write(passed, nil); err != nil {
+		if err := errors.Join(linkPlainNames(v, model), files.Write(passed, nil)); err != nil {
 			return err
 		}
 	}
 	return supplyRuntimeFiles(v, model)
+}
+
+// linkPlainNames serves a test that names its program without ".exe". Windows
+// would add that, and the system under wine does not.
+func linkPlainNames(v *variant.Variant, model *cmake.Model) error {
+	if v.Platform.OS != "windows" || len(v.Toolchain.Emulator) == 0 {
+		return nil
+	}
+	var faults []error
+	for _, program := range model.OfType(cmake.Executable) {
+		path := program.Artifacts[0]
+		plain := strings.TrimSuffix(path, ".exe")
+		if _, taken := os.Lstat(plain); taken != nil && files.IsFile(path) && files.Within(v.Tree.Dir, path) {
+			faults = append(faults, os.Symlink(filepath.Base(path), plain))
+		}
+	}
+	return errors.Join(faults...)
 }
 
 func supplyRuntimeFiles(v *variant.Variant, model *cmake.Model) error {

@@ -6,6 +6,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // confirmToolchain checks that the project took the SDKs and the architectures
@@ -15,6 +16,9 @@ func confirmToolchain(job *plan.Job, v *variant.Variant, cache cmake.Cache) erro
 	if err == nil {
 		for _, note := range built.Notes[len(v.Toolchain.Notes):] {
 			job.Note("%s", note)
+		}
+		for _, warning := range built.Warnings[len(v.Toolchain.Warnings):] {
+			job.Warn(problem.New(0, "%s", warning))
 		}
 	}
 	return errors.Join(v.Toolchain.Confirm(cache.Values()), err)

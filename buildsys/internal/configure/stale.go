@@ -129,7 +129,7 @@ func foundPaths(v *variant.Variant, cache cmake.Cache) []string {
 		}
 	}
 	for link := range v.Toolchain.Links {
-		paths = append(paths, filepath.Join(v.Toolchain.Dir, link))
+		paths = append(paths, link)
 	}
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
 		_, err := os.Stat(path)

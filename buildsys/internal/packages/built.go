@@ -25,7 +25,7 @@ import (
 func builtSource(r *request.Request, v *variant.Variant) (*source, error) {
 	m := v.Project.Manifest
 	version, err := release.Declared(m, v.Flags.Value("package_version"))
-	statement, statementErr := statementOf(v).WithFlags(v.Flags)
+	statement, statementErr := statementOf(v, v.Toolchain.Needs).WithFlags(v.Flags)
 	s := &source{label: v.Label, flags: v.Flags, variant: v, step: v.Step(plan.Package, "stage")}
 	s.Description = staging.Description{
 		Info:     release.Info{Name: m.Project.Name, Version: version, Authors: m.Project.Authors},
@@ -112,6 +112,11 @@ func (s *source) request(ctx context.Context, job *plan.Job) (staging.Request, [
 	for _, dir := range m.Package.Headers {
 		staged.Headers = append(staged.Headers, m.Resolve(dir))
 	}
+	built, err := v.AsBuilt() // the project may have chosen the GPUs
+	if err != nil {
+		return staged, nil, err
+	}
+	staged.Statement, _ = statementOf(v, built.Needs).WithFlags(v.Flags) // the flags were checked when planning
 	var findings release.Findings
 	var infoErr, toolsErr, extraErr error
 	staged.Info, findings, infoErr = Release(v)

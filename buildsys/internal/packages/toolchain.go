@@ -13,13 +13,13 @@ import (
 )
 
 // statementOf is what the variant's packages ask of their users' machines.
-func statementOf(v *variant.Variant) audit.Statement {
+func statementOf(v *variant.Variant, needs []toolchains.Need) audit.Statement {
 	settings := v.Project.Manifest.Package
 	statement := audit.Statement{Provided: slices.Clone(settings.Provided)}
 	if v.Platform.OS == "linux" {
 		statement.MaxGlibc = settings.MaxGlibc
 	}
-	for _, need := range v.Toolchain.Needs {
+	for _, need := range needs {
 		statement.Requires = append(statement.Requires, audit.Requirement{Name: need.Name, Version: need.Value})
 	}
 	// A shared XNNPACK is a package of the system, which users of that flavour install.

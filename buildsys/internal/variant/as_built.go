@@ -1,10 +1,12 @@
 package variant
 
 import (
-	"slices"
+	"os"
+	"regexp"
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
@@ -24,25 +26,44 @@ func (v *Variant) AsBuilt() (toolchains.Toolchain, error) {
 	}
 	var compileFlags []string
 	for _, target := range model.Targets {
-		if !slices.Contains(target.Languages, "CUDA") {
-			continue
-		}
-		var reply struct {
-			CompileGroups []struct {
-				Language                string
-				CompileCommandFragments []struct{ Fragment string }
-			}
-		}
-		if err := replies.File(target.JSONFile, &reply); err != nil {
+		flags, err := v.nvccFlags(replies, target)
+		if err != nil {
 			return v.Toolchain, err
 		}
-		for _, group := range reply.CompileGroups {
-			for _, part := range group.CompileCommandFragments {
-				if group.Language == "CUDA" {
-					compileFlags = append(compileFlags, strings.Trim(part.Fragment, `"`))
-				}
-			}
-		}
+		compileFlags = append(compileFlags, flags...)
 	}
 	return v.Toolchain.ConfirmCUDA(compileFlags)
+}
+
+// nvccFlags has an entry for each group of a target's CUDA sources.
+func (v *Variant) nvccFlags(replies *cmake.Replies, target cmake.Target) (groups []string, err error) {
+	var reply struct {
+		CompileGroups []struct {
+			Language                string
+			CompileCommandFragments []struct{ Fragment string }
+		}
+		Sources []struct{ Path string }
+	}
+	err = replies.File(target.JSONFile, &reply)
+	for _, group := range reply.CompileGroups {
+		if group.Language != "CUDA" {
+			continue
+		}
+		var flags []string
+		for _, part := range group.CompileCommandFragments {
+			flags = append(flags, strings.Trim(part.Fragment, `"`))
+		}
+		groups = append(groups, strings.Join(flags, " "))
+	}
+	// FindCUDA compiles each source with a script that lies beside its object.
+	for _, source := range reply.Sources {
+		if !strings.Contains(source.Path, "_generated_") {
+			continue
+		}
+		script, _ := os.ReadFile(files.Resolve(v.Project.Root, source.Path) + "." + v.Config + ".cmake") // other generated files have none
+		if flags := regexp.MustCompile(`(?m)^set\(CUDA_NVCC_FLAGS (.*)\)`).FindSubmatch(script); flags != nil {
+			groups = append(groups, strings.ReplaceAll(string(flags[1]), ";", " "))
+		}
+	}
+	return groups, err
 }

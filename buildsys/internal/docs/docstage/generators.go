@@ -138,7 +138,10 @@ func (s *stage) generate(ctx context.Context, e entry, current string) (string, 
 	case "options":
 		return docs.Options(s.manifest, s.Project.Options().Options), nil
 	case "requirements":
-		toolchain := s.Toolchain
+		toolchain, err := s.AsBuilt()
+		if err != nil {
+			return "", err
+		}
 		toolchain.Platform, toolchain.Backends = s.Platform.Name, s.Backends
 		text, kept := docs.Requirements(current, toolchain)
 		if len(kept) > 0 {

@@ -64,6 +64,19 @@ func (list Architectures) String() string {
 	return strings.Join(words, ";")
 }
 
+// Flags is the list as nvcc's arguments.
+func (list Architectures) Flags() (flags []string) {
+	for _, a := range list {
+		if a.Real {
+			flags = append(flags, fmt.Sprintf("-gencode=arch=compute_%s,code=sm_%[1]s", a.Name()))
+		}
+		if a.Virtual {
+			flags = append(flags, fmt.Sprintf("-gencode=arch=compute_%s,code=compute_%[1]s", a.Name()))
+		}
+	}
+	return flags
+}
+
 // Runs reports whether some code in the list runs on a GPU.
 func (list Architectures) Runs(sm int) bool {
 	return slices.ContainsFunc(list, func(a Architecture) bool { return a.Runs(sm) })
@@ -85,18 +98,22 @@ func ParseArchitectures(text string) (list Architectures, unreadable []string) {
 	return list, unreadable
 }
 
-// ArchitecturesInFlags reads what an nvcc command line compiles for.
-func ArchitecturesInFlags(flags string) (list Architectures) {
+// ArchitecturesInFlags reads what an nvcc command line compiles for, and which
+// of "native", "all" and "all-major" it uses.
+func ArchitecturesInFlags(flags string) (list Architectures, keywords []string) {
 	option := regexp.MustCompile(`\bcode=(\[[^\]]*\]|\S+)|(?:\s-arch|--gpu-architecture)[= ](\S+)`)
 	target := regexp.MustCompile(`(sm|compute|lto)_([1-9]\d{1,2})([af]?)\b`)
 	for _, found := range option.FindAllStringSubmatch(" "+flags, -1) {
+		if word := found[2]; slices.Contains([]string{"native", "all", "all-major"}, word) && !slices.Contains(keywords, word) {
+			keywords = append(keywords, word)
+		}
 		for _, code := range target.FindAllStringSubmatch(found[1]+found[2], -1) {
 			sm, _ := strconv.Atoi(code[2]) // the pattern admits only digits
 			ptx := code[1] == "compute"
 			list = list.With(Architecture{SM: sm, Suffix: code[3], Real: !ptx, Virtual: ptx || found[2] != ""})
 		}
 	}
-	return list
+	return list, keywords
 }
 
 // All is what "all" and "all-major" stand for: machine code for each of the

@@ -53,7 +53,8 @@ func FuzzArchitectures(f *testing.F) {
 	f.Add("-arch=sm_80 --generate-code=arch=compute_90a,code=[compute_90a,sm_90a]")
 	f.Fuzz(func(t *testing.T, text string) {
 		parsed, _ := ParseArchitectures(text)
-		for _, list := range []Architectures{parsed, ArchitecturesInFlags(text)} {
+		built, _ := ArchitecturesInFlags(text)
+		for _, list := range []Architectures{parsed, built} {
 			if again, unreadable := ParseArchitectures(list.String()); !slices.Equal(again, list) || len(unreadable) > 0 {
 				t.Errorf("%v reads back as %v", list, again)
 			}

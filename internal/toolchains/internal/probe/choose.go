@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/crosswright/crosswright/internal/binfile"
 	"github.com/crosswright/crosswright/internal/files"
-	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -76,7 +73,7 @@ func IsAbsent(err error) bool {
 // Choose returns what load makes of the first place that suits, and a note for
 // each install that it passed over. It stops at the first place that the user
 // gave. When no place holds a trace of the SDK, the error is missing, as Absent.
-func Choose[T any](places []Place, missing *problem.Problem, load func(Place) (T, error)) (chosen T, notes []string, err error) {
+func Choose[T any](p *Probe, places []Place, missing *problem.Problem, load func(Place) (T, error)) (chosen T, notes []string, err error) {
 	var none T
 	var unsuitable []error
 	tried := map[string]bool{}
@@ -86,7 +83,7 @@ func Choose[T any](places []Place, missing *problem.Problem, load func(Place) (T
 		}
 		tried[Real(place.Path)] = true
 		if place.Given {
-			if err := checkGiven(place, missing.Fix); err != nil {
+			if err := p.checkGiven(place, missing.Fix); err != nil {
 				return none, nil, err
 			}
 		}
@@ -107,10 +104,11 @@ func Choose[T any](places []Place, missing *problem.Problem, load func(Place) (T
 	return none, nil, Absent(missing)
 }
 
-func checkGiven(place Place, fix string) error {
+func (p *Probe) checkGiven(place Place, fix string) error {
 	if _, err := os.Stat(place.Path); err == nil {
 		return nil
 	}
+	p.Watch(place.Path)
 	if dangling := Dangling(place.Path); dangling != nil {
 		return dangling.WithFrom("%s", place.From)
 	}
@@ -128,11 +126,11 @@ func Real(path string) string {
 // Dangling describes a link that leads nowhere, and is nil for anything else.
 func Dangling(path string) *problem.Problem {
 	target, err := os.Readlink(path)
-	if _, statErr := os.Stat(path); err != nil || statErr == nil {
-		return nil
+	if _, unreachable := os.Stat(path); err == nil && unreachable != nil {
+		return problem.New(problem.Tool, "%s is a dangling link", path).WithFound("it points to %s, which is not there", target).
+			WithFix("install what it points to, or name another path")
 	}
-	return problem.New(problem.Tool, "%s is a dangling link", path).WithFound("it points to %s, which is not there", target).
-		WithFix("install what it points to, or name another path")
+	return nil
 }
 
 // Part checks one file of an SDK. Path is what a search found, or "", and
@@ -146,41 +144,4 @@ func Part(sdk string, place Place, path, wanted string) error {
 	}
 	return problem.New(problem.Tool, "%s in %s is incomplete", sdk, place.Path).WithFrom("%s", place.From).
 		WithFound("there is no %s", wanted).WithFix("install %s with its development files, or name the folder that holds them", sdk)
-}
-
-// Machine checks that an SDK's library is for the platform. It passes what is
-// no binary (a static library, a linker script) for the linker to judge.
-func Machine(place Place, path string, target platform.Platform) error {
-	file, err := binfile.Open(path)
-	if errors.Is(err, binfile.ErrNotBinary) {
-		return nil
-	}
-	if err != nil {
-		return problem.New(problem.Tool, "%s is damaged", path).WithFrom("%s", place.From).WithFound("%v", err).WithFix("reinstall it")
-	}
-	if Suits(file, target) {
-		return nil
-	}
-	return problem.New(problem.Tool, "%s is not built for %s", path, target.Name).WithFrom("%s", place.From).
-		WithFound("%s for %s", file.Format, file.Arch).WithFix("name a copy that is built for %s", target.Name)
-}
-
-// Suits reports whether a binary has the platform's format and machine type.
-func Suits(file *binfile.File, target platform.Platform) bool {
-	format := map[string]binfile.Format{"linux": binfile.ELF, "android": binfile.ELF, "windows": binfile.PE, "macos": binfile.MachO}
-	for _, image := range file.Images() {
-		// Arm64EC code says x64 in its header.
-		if image.Format == format[target.OS] && (strings.HasPrefix(image.Arch, target.Arch) || image.Hybrid && target.Arch == "arm64") {
-			return true
-		}
-	}
-	return false
-}
-
-// Multiarch is Debian's name for a Linux platform's library folder, or "".
-func Multiarch(target platform.Platform) string {
-	return map[string]string{
-		"linux-x64": "x86_64-linux-gnu", "linux-arm64": "aarch64-linux-gnu",
-		"linux-armv7": "arm-linux-gnueabihf", "linux-riscv64": "riscv64-linux-gnu",
-	}[target.Name]
 }

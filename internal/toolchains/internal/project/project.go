@@ -35,7 +35,7 @@ func Read(p *probe.Probe, root string) *Project {
 		return project
 	}
 	p.Watch(filepath.Join(root, "CMakeLists.txt"))
-	comment := regexp.MustCompile(`(?m)(^|\s)#.*$`)
+	comment := regexp.MustCompile(`(?m)(?:^|\s)#(?:\[=*\[(?s:.*?)\]=*\]|.*$)`)
 	for queue, visited := []string{root}, 0; visited < min(len(queue), maxDirs); visited++ {
 		dir := queue[visited]
 		if dir != root && (files.IsFile(filepath.Join(dir, "CMakeCache.txt")) || files.IsDir(filepath.Join(dir, ".crosswright"))) {
@@ -48,7 +48,7 @@ func Read(p *probe.Probe, root string) *Project {
 			case entry.IsDir() && depth <= maxDepth && !strings.HasPrefix(name, "."):
 				queue = append(queue, path)
 			case (name == "CMakeLists.txt" || strings.HasSuffix(name, ".cmake")) && files.IsFile(path):
-				project.files = append(project.files, file{path, comment.ReplaceAllString(probe.ReadStart(path), "")})
+				project.files = append(project.files, file{path, comment.ReplaceAllString(strings.TrimPrefix(probe.ReadStart(path), "\ufeff"), " ")})
 			}
 		}
 	}
@@ -73,6 +73,11 @@ func (p *Project) find(word, pattern string) (matches [][]string) {
 
 // Mentions reports whether the project's CMake text holds a word.
 func (p *Project) Mentions(word string) bool { return len(p.find(word, regexp.QuoteMeta(word))) > 0 }
+
+// Calls reports whether the project calls one of the commands.
+func (p *Project) Calls(commands ...string) bool {
+	return slices.ContainsFunc(commands, func(command string) bool { return len(p.find(command, `(?i)\b`+command+`\s*\(`)) > 0 })
+}
 
 // Builds returns the file in which the project builds a library of that name
 // from source, or is that library, or "".
