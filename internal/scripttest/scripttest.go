@@ -52,7 +52,7 @@ func Binary(tb testing.TB) string {
 // $TOOLS, and these commands:
 //
 //	exits CODE PROGRAM ARGS...   runs a program that must exit with that code
-//	need NAME...                 programs on PATH, or folders under $TOOLS
+//	need NAME...                 programs on PATH, or paths, absolute or under $TOOLS
 //	copytree FROM TO             copies a project, without its build and dist folders
 func Run(t *testing.T, dir string, setup func(*testscript.Env) error) {
 	t.Helper()
@@ -93,7 +93,8 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 
 func need(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
-		if _, err := exec.LookPath(name); err == nil || files.IsDir(files.Resolve(testtools.Dir(), name)) {
+		path := files.Resolve(testtools.Dir(), name)
+		if _, err := exec.LookPath(name); err == nil || files.IsDir(path) || files.IsFile(path) {
 			continue
 		}
 		testtools.Missing(ts.Value(testKey{}).(testing.TB), name)
