@@ -36,7 +36,7 @@ func TestInitGivesAnotherModuleTheTargets(t *testing.T) {
 	run := c.start(program, "build")
 	c.waitForFile("started")
 	c.must(run.Process.Signal(syscall.SIGKILL))
-	c.waitFor("the build to end", func() bool { return len(c.survivors()) == 0 })
+	c.waitFor("the build to end", func() bool { return len(c.processes()) == 0 })
 }
 
 func TestInitLeavesTheProjectsOwnGoModuleWorking(t *testing.T) {

@@ -10,7 +10,9 @@ import (
 	"github.com/crosswright/crosswright/internal/testtools"
 )
 
-func demoDir() string { return filepath.Join(testtools.Repo(), "cmd", "crosswright", "testdata", "demo") }
+func demoDir() string {
+	return filepath.Join(testtools.Repo(), "cmd", "crosswright", "testdata", "demo")
+}
 
 func TestScripts(t *testing.T) {
 	scripttest.Run(t, "testdata/scripts", func(env *testscript.Env) error {

@@ -14,7 +14,7 @@ import (
 	"github.com/crosswright/crosswright/internal/testtools"
 )
 
-// serve starts a server on a free loopback port, which stands for PORT in argv.
+// serve starts a server on a free loopback port, which stands for {port} in argv.
 func (c *checkout) serve(argv ...string) (address string, server *running, stop func()) {
 	c.Helper()
 	testtools.Program(c, argv[0])
@@ -23,7 +23,7 @@ func (c *checkout) serve(argv ...string) (address string, server *running, stop 
 	address = listener.Addr().String()
 	c.must(listener.Close())
 	for i := range argv {
-		argv[i] = strings.Replace(argv[i], "PORT", strings.TrimPrefix(address, "127.0.0.1:"), 1)
+		argv[i] = strings.Replace(argv[i], "{port}", strings.TrimPrefix(address, "127.0.0.1:"), 1)
 	}
 	server = c.command(append([]string{"timeout", "1800"}, argv...)...)
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -43,7 +43,7 @@ func (c *checkout) serve(argv ...string) (address string, server *running, stop 
 const password = "hunter2"
 
 func (c *checkout) serveRedis() (url string, stop func()) {
-	address, _, stop := c.serve("redis-server", "--bind", "127.0.0.1", "--port", "PORT", "--save", "", "--requirepass", password)
+	address, _, stop := c.serve("redis-server", "--bind", "127.0.0.1", "--port", "{port}", "--save", "", "--requirepass", password)
 	return "redis://default:" + password + "@" + address, stop
 }
 
@@ -82,7 +82,7 @@ func TestASecondCheckoutGetsItsObjectsFromRedis(t *testing.T) {
 func TestCompilesGoToDistcc(t *testing.T) {
 	t.Parallel()
 	c := copyOf(t, demoDir()).withOwnCache()
-	address, server, stop := c.serve("distccd", "--no-detach", "--daemon", "--listen", "127.0.0.1", "--port", "PORT", "--allow", "127.0.0.1",
+	address, server, stop := c.serve("distccd", "--no-detach", "--daemon", "--listen", "127.0.0.1", "--port", "{port}", "--allow", "127.0.0.1",
 		"--log-level", "info", "--log-stderr")
 	c.says(c.exits(3, "crosswright", "build", "--distribute"), "DISTCC_HOSTS is not set")
 	c.env = append(c.env, "DISTCC_HOSTS="+address+"/5", "DISTCC_DIR="+t.TempDir())
@@ -99,4 +99,17 @@ func TestCompilesGoToDistcc(t *testing.T) {
 
 	stop()
 	c.says(c.run("timeout", "120", c.command("crosswright").Path, "build", "--distribute", "--config", "MinSizeRel"), "distcc ran 2 compiles on this machine")
+}
+
+func TestSccacheServesWhereThereIsNoCcache(t *testing.T) {
+	t.Parallel()
+	c, bin := copyOf(t, demoDir()), t.TempDir()
+	for _, tool := range []string{"cmake", "ninja", "cc", "as", "ld", "ar", "ranlib", "uname", "sccache"} {
+		c.must(os.Symlink(testtools.Program(t, tool), filepath.Join(bin, tool)))
+	}
+	address, _, _ := c.serve("env", "SCCACHE_SERVER_PORT={port}", "SCCACHE_START_SERVER=1", "SCCACHE_NO_DAEMON=1", "SCCACHE_DIR="+t.TempDir(), "sccache")
+	c.env = append(c.env, "PATH="+bin, "SCCACHE_SERVER_PORT="+strings.TrimPrefix(address, "127.0.0.1:"))
+	c.says(c.run("crosswright", "build", "--use_cache"), "0 of 2 compiles hit")
+	c.run("crosswright", "clean")
+	c.says(c.run("crosswright", "build", "--use_cache"), "2 of 2 compiles hit")
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,17 +29,17 @@ func (c *checkout) waitForFile(name string) {
 	c.waitFor(name, func() bool { return files.IsFile(c.path(name)) })
 }
 
-// survivors lists the processes that work in the checkout.
-func (c *checkout) survivors() []string {
-	var found []string
+// processes lists those that work in the checkout.
+func (c *checkout) processes() []int {
+	var pids []int
 	links, _ := filepath.Glob("/proc/[0-9]*/cwd")
 	for _, link := range links {
 		if dir, err := os.Readlink(link); err == nil && files.Within(c.dir, dir) {
-			argv, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline"))
-			found = append(found, strings.ReplaceAll(string(argv), "\x00", " "))
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(link)))
+			pids = append(pids, pid)
 		}
 	}
-	return found
+	return pids
 }
 
 func TestSignalsReachEveryChildAndLeaveNone(t *testing.T) {
@@ -52,8 +53,8 @@ func TestSignalsReachEveryChildAndLeaveNone(t *testing.T) {
 			if got := run.code(); got != code || !files.IsFile(c.path("signalled")) {
 				t.Errorf("exit code %d, want %d; the job was told: %v\n%s", got, code, files.IsFile(c.path("signalled")), run.text())
 			}
-			if left := c.survivors(); len(left) > 0 {
-				t.Errorf("still running: %q", left)
+			if left := c.processes(); len(left) > 0 {
+				t.Errorf("still running: %v", left)
 			}
 		})
 	}

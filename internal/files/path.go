@@ -17,6 +17,13 @@ func IsDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// Same reports whether two paths lead to one file or folder that exists.
+func Same(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
 // Within reports whether path is dir or lies under it, by their names alone.
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)

@@ -42,6 +42,8 @@ type presetReader struct {
 	root    string
 	files   []string
 	presets map[string]writtenPreset
+
+	expansions int
 }
 
 // ReadPreset finds a configure preset of the project whose CMake root is root.
@@ -57,7 +59,7 @@ func ReadPreset(h host.Host, root, name string) (Preset, error) {
 	r.inherit(&merged, name, map[string]bool{})
 	preset := Preset{Generator: merged.Generator, Variables: map[string]string{}, Files: r.files}
 	if merged.ToolchainFile != "" {
-		preset.ToolchainFile = files.Resolve(root, r.expand(merged, merged.ToolchainFile, 0))
+		preset.ToolchainFile = files.Resolve(root, r.expand(merged, merged.ToolchainFile))
 	}
 	for key, value := range merged.CacheVariables {
 		if typed, ok := value.(map[string]any); ok {
@@ -65,14 +67,14 @@ func ReadPreset(h host.Host, root, name string) (Preset, error) {
 		}
 		switch value := value.(type) {
 		case string:
-			preset.Variables[key] = r.expand(merged, value, 0)
+			preset.Variables[key] = r.expand(merged, value)
 		case bool:
 			preset.Variables[key] = map[bool]string{true: "TRUE", false: "FALSE"}[value]
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(merged.Environment)) {
 		if value := merged.Environment[key]; value != nil {
-			preset.Env = append(preset.Env, key+"="+r.expand(merged, *value, 0))
+			preset.Env = append(preset.Env, key+"="+r.expand(merged, *value))
 		}
 	}
 	return preset, nil
@@ -106,7 +108,7 @@ func (r *presetReader) read(path string) error {
 		r.presets[preset.Name] = preset
 	}
 	for _, included := range file.Include {
-		if err := r.read(files.Resolve(dir, r.expand(writtenPreset{dir: dir}, included, 0))); err != nil {
+		if err := r.read(files.Resolve(dir, r.expand(writtenPreset{dir: dir}, included))); err != nil {
 			return err
 		}
 	}
@@ -155,8 +157,8 @@ func fillGaps[V any](into, from map[string]V) {
 	}
 }
 
-func (r *presetReader) expand(preset writtenPreset, text string, depth int) string {
-	const maxDepth = 8 // CMake refuses a cycle among environment variables; this only ends it
+func (r *presetReader) expand(preset writtenPreset, text string) string {
+	const maxExpansions = 1000 // CMake refuses a cycle among environment variables; this only ends it
 	macros := map[string]string{
 		"sourceDir": r.root, "sourceParentDir": filepath.Dir(r.root), "sourceDirName": filepath.Base(r.root), "fileDir": preset.dir,
 		"presetName": preset.Name, "generator": preset.Generator, "dollar": "$", "pathListSep": string(os.PathListSeparator),
@@ -167,8 +169,9 @@ func (r *presetReader) expand(preset writtenPreset, text string, depth int) stri
 		if space == "" {
 			return macros[name]
 		}
-		if own := preset.Environment[name]; space == "env" && own != nil && depth < maxDepth {
-			return r.expand(preset, *own, depth+1)
+		if own := preset.Environment[name]; space == "env" && own != nil && r.expansions < maxExpansions {
+			r.expansions++
+			return r.expand(preset, *own)
 		}
 		return r.host.Getenv(name)
 	})

@@ -89,7 +89,10 @@ func record(v *variant.Variant, c proc.Command, cache cmake.Cache, unread []prob
 		preset, _ := cmake.ReadPreset(v.Host, v.Project.Root, v.Flags.Value("preset")) // CMake has just read it
 		inputs = append(inputs, preset.Files...)
 	}
-	state.Inputs = files.Stamp(append(inputs, v.CMake, v.Tree.CachePath(), v.HookPath())...)
+	for _, generated := range []string{cmake.CacheFile, "build.ninja", filepath.Join("CMakeFiles", "rules.ninja"), "Makefile"} {
+		inputs = append(inputs, filepath.Join(v.Tree.Dir, generated))
+	}
+	state.Inputs = files.Stamp(append(inputs, v.CMake, v.HookPath())...)
 	for _, compiler := range compilers {
 		maps.Copy(state.Compilers, files.Stamp(compiler.Path))
 	}
@@ -122,7 +125,7 @@ func environmentReadBy(inputs []string) []string {
 
 // foundPaths lists what must still exist for the tree to build.
 func foundPaths(v *variant.Variant, cache cmake.Cache) []string {
-	paths := []string{filepath.Join(v.Tree.Dir, "build.ninja"), filepath.Join(v.Tree.Dir, "Makefile"), filepath.Join(v.Tree.Dir, ".cmake", "api", "v1", "reply")}
+	paths := []string{filepath.Join(v.Tree.Dir, ".cmake", "api", "v1", "reply")}
 	for name, entry := range cache {
 		if (entry.Type == "PATH" || entry.Type == "FILEPATH") && filepath.IsAbs(entry.Value) && !strings.Contains(name, "INSTALL") {
 			paths = append(paths, entry.Value)

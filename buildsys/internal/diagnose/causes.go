@@ -13,9 +13,8 @@ func explain(p *problem.Problem, context string) *problem.Problem {
 	text := strings.Join(strings.Fields(p.Output+" "+context), " ")
 	tooOld := regexp.MustCompile(`CMake (\S+) or higher is required`).FindStringSubmatch(text)
 	switch {
-	case strings.Contains(text, "No space left on device") || strings.Contains(text, "Disk quota exceeded"):
-		p.Summary, p.File, p.Line = "the disk is full", "", 0
-		p.WithFix("free some space, or put the tree on another disk with --build_dir; then run this again")
+	case strings.Contains(text, "No space left on device") && !strings.Contains(p.Output, "No space left on device"):
+		p.WithOutput(p.Output + "\n...\nNo space left on device") // the first error may only be its effect
 	case strings.Contains(text, "Compatibility with CMake < 3.5 has been removed"):
 		who := cmp.Or(p.File, "a dependency")
 		if step := regexp.MustCompile(`([^/\s]+)-configure\b`).FindStringSubmatch(p.Summary + " " + text); step != nil {

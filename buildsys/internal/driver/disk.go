@@ -1,7 +1,9 @@
 package driver
 
 import (
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
@@ -36,12 +38,17 @@ func (s *session) checkDisk(variants []*variant.Variant) error {
 	return nil
 }
 
-// explainFullDisk names the cause of our own failed writes.
+// explainFullDisk names the cause of a failed write, whichever tool made it.
 func explainFullDisk(err error) error {
+	words := []string{"no space left on device", "disk quota exceeded", "not enough space on the disk"}
+	var explained []error
 	for _, p := range problem.All(err) {
-		if strings.Contains(p.Summary, "no space left on device") || strings.Contains(p.Summary, "not enough space on the disk") {
-			return problem.New(problem.Failed, "the disk is full").WithFound("%s", p.Summary).WithFix(freeSpaceFix)
+		explained = append(explained, p)
+		said := strings.ToLower(p.Error())
+		if p.Code != problem.TestFailed && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) }) {
+			p.Code, p.Summary, p.Found, p.Fix = problem.Failed, "the disk is full", p.Summary, freeSpaceFix
+			p.At("", 0)
 		}
 	}
-	return err
+	return errors.Join(explained...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -38,7 +39,7 @@ func foreignConflict(v *variant.Variant) (string, error) {
 	if err := s.collectDefines(); err != nil {
 		return "", err
 	}
-	if home := cache["CMAKE_HOME_DIRECTORY"].Value; !sameFolder(home, v.Project.Root) {
+	if home := cache["CMAKE_HOME_DIRECTORY"].Value; !files.Same(home, v.Project.Root) {
 		return "the project " + v.Project.Root, nil
 	}
 	if asked := v.Flags.Value("cmake_generator"); asked != "" && asked != cache["CMAKE_GENERATOR"].Value {

@@ -8,12 +8,6 @@ import (
 	"github.com/crosswright/crosswright/internal/files"
 )
 
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
 // holds reports whether path is dir or lies under it, links followed.
 func holds(dir, path string) bool {
 	dir, errDir := filepath.EvalSymlinks(dir)

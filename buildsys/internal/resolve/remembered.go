@@ -103,7 +103,7 @@ func definesByName(set flags.Set) map[string]string {
 func checkTreePlace(v *variant.Variant) error {
 	buildDir := cmp.Or(v.Flags.Value("build_dir"), filepath.Dir(v.Tree.Dir))
 	for _, source := range []string{v.Project.Dir, v.Project.Root} {
-		if sameFolder(buildDir, source) || holds(v.Tree.Dir, source) {
+		if files.Same(buildDir, source) || holds(v.Tree.Dir, source) {
 			return problem.New(problem.Usage, "the build folder %s is the source folder", buildDir).
 				WithFrom("--build_dir").WithFix("name a folder of its own, or leave the flag out to build under build/")
 		}

@@ -30,11 +30,10 @@ func find(dir string, depth int) []Tree {
 // BelongsToAnother reports whether the tree builds some other project that still exists.
 func (t Tree) BelongsToAnother(root string) bool {
 	cache, _ := t.Cache()
-	theirs, errTheirs := os.Stat(cache["CMAKE_HOME_DIRECTORY"].Value)
-	ours, errOurs := os.Stat(root)
+	source := cache["CMAKE_HOME_DIRECTORY"].Value
 	// A copied checkout brings trees that still name the original.
-	inside := files.Within(root, t.Dir) && cache["CMAKE_CACHEFILE_DIR"].Value != filepath.ToSlash(t.Dir)
-	return errTheirs == nil && errOurs == nil && !os.SameFile(theirs, ours) && !inside
+	copied := files.Within(root, t.Dir) && !files.Same(cache["CMAKE_CACHEFILE_DIR"].Value, t.Dir)
+	return files.IsDir(source) && !files.Same(source, root) && !copied
 }
 
 // Remove deletes a locked tree, and the folders up to top that this leaves empty.
