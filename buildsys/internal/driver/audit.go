@@ -52,10 +52,12 @@ func (s *session) audit(ctx context.Context) error {
 	// Among packages, as in dist/*, a checksum file is no mistake.
 	if len(result.Files) == 0 {
 		unread = append(unread, others...)
-	} else {
+	} else if len(others) > 0 {
+		var names []string
 		for _, other := range problem.All(errors.Join(others...)) {
-			s.note("%s: not audited: it %s", other.File, other.Summary)
+			names = append(names, other.File)
 		}
+		s.note("not audited, as neither binaries nor packages: %s", strings.Join(names, ", "))
 	}
 	for _, overlap := range audit.Overlaps(paths) {
 		result.Problems = append(result.Problems, overlap)

@@ -78,10 +78,11 @@ func (p Package) withPackagingParts(entries []archive.Entry) []archive.Entry {
 		if extension == "" {
 			element = `<Override PartName="` + escape((&url.URL{Path: "/" + entry.Name}).EscapedPath()) + `" ContentType="application/octet" />`
 		}
-		if extension != "rels" && !slices.Contains(types, element) {
+		if extension != "rels" {
 			types = append(types, element)
 		}
 	}
+	types = slices.Compact(slices.Sorted(slices.Values(types)))
 	contentTypes := fmt.Appendf(nil, `%s<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
   %s
 </Types>

@@ -21,26 +21,32 @@ func (p *Part) Entries(folder, prefix string) []archive.Entry {
 }
 
 // Copies is Entries for a format that has no links: each becomes a copy of what it leads to.
-func (p *Part) Copies(folder, prefix string) []archive.Entry { return p.copies(folder, prefix, nil) }
+func (p *Part) Copies(folder, prefix string) []archive.Entry {
+	sorted := slices.SortedFunc(slices.Values(p.Files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return p.copies(sorted, folder, prefix, nil)
+}
 
-// copies does not follow a link back into a folder that it came through.
-func (p *Part) copies(folder, prefix string, through []string) []archive.Entry {
+// copies takes a file, or all in a folder. It does not follow a link back into a folder that it came through.
+func (p *Part) copies(sorted []File, from, to string, through []string) []archive.Entry {
+	find := func(name string) (int, bool) {
+		return slices.BinarySearchFunc(sorted, name, func(file File, name string) int { return strings.Compare(file.Name, name) })
+	}
+	start, isFile := find(from)
+	end := start + 1
+	if !isFile {
+		start, _ = find(from + "/")
+		end, _ = find(from + string('/'+1))
+	}
 	var entries []archive.Entry
-	for _, file := range p.Files {
-		name, ok := strings.CutPrefix(file.Name, folder+"/")
-		if !ok && file.Name != folder {
-			continue
-		}
-		if !ok {
-			name = ""
-		}
+	for _, file := range sorted[start:end] {
+		name := path.Join(to, strings.TrimPrefix(file.Name[len(from):], "/"))
 		if file.Link == "" {
-			entries = append(entries, p.entry(file, path.Join(prefix, name)))
+			entries = append(entries, p.entry(file, name))
 			continue
 		}
 		target, links := linkTarget(file), append(slices.Clone(through), file.Name)
 		if !slices.ContainsFunc(links, func(link string) bool { return strings.HasPrefix(link+"/", target+"/") }) {
-			entries = append(entries, p.copies(target, path.Join(prefix, name), links)...)
+			entries = append(entries, p.copies(sorted, target, name, links)...)
 		}
 	}
 	return entries

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/crosswright/crosswright/buildsys/internal/packages/release"
 	"github.com/crosswright/crosswright/buildsys/internal/packages/sbom"
 	"github.com/crosswright/crosswright/internal/archive"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
 )
@@ -114,11 +114,11 @@ func (p *Part) entry(file File, name string) archive.Entry {
 // Load reads the part in dir, without reading its files.
 func Load(dir string) (*Part, error) {
 	index := filepath.Join(dir, IndexFile)
-	data, err := os.ReadFile(index)
+	text, err := files.ReadText(index)
 	if err != nil {
 		return nil, err
 	}
-	part, err := parseIndex(data)
+	part, err := parseIndex([]byte(text))
 	if err != nil {
 		return nil, problem.New(problem.Usage, "this staged part cannot be used: %v", err).At(index, 0).
 			WithFix("stage it again, with the release of Crosswright that packs it")
@@ -134,8 +134,10 @@ func parseIndex(data []byte) (*Part, error) {
 	}
 	_, versionOK := release.ParseVersion(string(part.Info.Version))
 	switch {
+	case part.Format > indexFormat:
+		return nil, errors.New("a newer release of Crosswright staged it")
 	case part.Format != indexFormat:
-		return nil, errors.New("it is in another format")
+		return nil, errors.New("it states no format")
 	case part.Target().Name == "":
 		return nil, errors.New("its platform is unknown")
 	case !versionOK || !release.ValidName(part.Info.Name) || !release.ValidName(part.Label()):

@@ -1,11 +1,13 @@
 package staging
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crosswright/crosswright/internal/files"
 )
@@ -37,6 +39,43 @@ func TestCopiesFollowLinksToFilesAndFolders(t *testing.T) {
 	if want := []string{"top/lib/a.so=a.so.1", "top/lib/a.so.1=a.so.1", "top/lib64/a.so=a.so.1", "top/lib64/a.so.1=a.so.1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestAnIndexIsReadAsSavedOrRefusedForWhatItIs(t *testing.T) {
+	const rest = `,"project":{"name":"a","version":"1.0"},"platform":"linux-x64"}`
+	for text, want := range map[string]string{
+		"\uFEFF{\r\n\"format\":1" + rest:     "<nil>",
+		`{"format":2` + rest:                 "a newer release",
+		strings.Repeat("[", 1e5):             "cannot be used",
+		strings.Repeat(" ", files.MaxText+1): "larger than the limit",
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, IndexFile), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(dir); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%.20q: %v", text, err)
+		}
+	}
+}
+
+// BenchmarkCopiesAtTenTimesTheFiles reports how the cost of following links grows; 10 is linear.
+func BenchmarkCopiesAtTenTimesTheFiles(b *testing.B) {
+	cost := func(count int) float64 {
+		part := &Part{}
+		for i := range count {
+			name := fmt.Sprint("files/include/", i)
+			part.Files = append(part.Files, File{Name: name + ".h"}, File{Name: name, Link: fmt.Sprint(i, ".h")})
+		}
+		began := time.Now()
+		part.Copies(Installed, "")
+		return time.Since(began).Seconds()
+	}
+	var usual, large float64
+	for b.Loop() {
+		usual, large = usual+cost(3000), large+cost(30000)
+	}
+	b.ReportMetric(large/usual, "x-time")
 }
 
 func FuzzIndex(f *testing.F) {
