@@ -35,7 +35,7 @@ func Lint(ctx context.Context) error {
 // Format formats the Go source.
 func Format() error { return run(nil, tool("golangci-lint"), "fmt", "./...") }
 
-// Manual writes the generated parts of the manual: the flag reference and the manifest's schema.
+// Manual writes the generated parts of the manual: the references and the manifest's schema.
 func Manual(ctx context.Context) error { return manual(ctx) }
 
 // Bench runs the benchmarks whose names match -run, one at a time. Each reports ratios.

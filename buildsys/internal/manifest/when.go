@@ -8,6 +8,7 @@ import (
 
 	"github.com/crosswright/crosswright/buildsys/internal/when"
 	"github.com/crosswright/crosswright/internal/platform"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // checkWhen refuses a value that can never hold: its rule would be skipped in silence.
@@ -30,7 +31,7 @@ func (m *Manifest) checkWhen(key string, c when.Condition) error {
 		check("arch", c.Arch, processors...),
 		check("platform", c.Platform, platform.Names()...),
 		check("config", c.Config, "Debug", "Release", "RelWithDebInfo", "MinSizeRel"),
-		check("backend", c.Backend, "cpu", "cuda", "dml", "xnnpack"),
+		check("backend", c.Backend, append(toolchains.Backends(), "cpu")...),
 	}
 	for _, pattern := range c.GPU {
 		if _, err := regexp.Compile(pattern); err != nil {

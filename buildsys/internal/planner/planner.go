@@ -6,8 +6,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/crosswright/crosswright/buildsys/internal/aar"
 	"github.com/crosswright/crosswright/buildsys/internal/compile"
 	"github.com/crosswright/crosswright/buildsys/internal/configure"
+	"github.com/crosswright/crosswright/buildsys/internal/docs/docstage"
+	"github.com/crosswright/crosswright/buildsys/internal/java"
+	"github.com/crosswright/crosswright/buildsys/internal/packages"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
@@ -26,19 +30,19 @@ func stages(r *request.Request) []stage {
 	return []stage{
 		{runs: true, steps: configure.Steps},
 		{runs: s.Clean, steps: compile.CleanSteps},
-		{runs: s.Build || s.Docs, steps: javaSteps, applies: func(v *variant.Variant) bool { return v.Flags.Has("build_java") }},
+		{runs: s.Build || s.Docs, steps: java.Steps, applies: func(v *variant.Variant) bool { return v.Flags.Has("build_java") }},
 		{runs: s.Build, steps: compile.Steps},
 		{runs: s.Test || s.NoTests != "", steps: testSteps},
 		{runs: s.Docs, steps: docSteps},
-		{runs: s.Package, steps: packageSteps, applies: func(v *variant.Variant) bool { return !makesAAR(v) }},
-		{runs: s.Package, steps: aarSteps, applies: makesAAR},
+		{runs: s.Package, steps: packages.Steps, applies: func(v *variant.Variant) bool { return !makesAAR(v) }},
+		{runs: s.Package, steps: aar.Steps, applies: makesAAR},
 	}
 }
 
 // Plan lists every step of the request. With no variants, it packs staged parts.
 func Plan(r *request.Request, variants []*variant.Variant, factsOf func(*variant.Variant) when.Facts) ([]plan.Step, error) {
 	if len(variants) == 0 {
-		return packageSteps(r, nil)
+		return packages.Steps(r, nil)
 	}
 	var all []plan.Step
 	var faults []error
@@ -50,4 +54,8 @@ func Plan(r *request.Request, variants []*variant.Variant, factsOf func(*variant
 		}
 	}
 	return order(all, projectSteps(r, variants, all, factsOf)), errors.Join(faults...)
+}
+
+func docSteps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error) {
+	return docstage.Steps(r, variants, compile.Targets)
 }

@@ -1,7 +1,8 @@
-// Reference prints the generated parts of Crosswright's own manual: flags or schema.
+// Reference prints a generated part of Crosswright's own manual: flags, manifest or schema.
 package main
 
 import (
+	"fmt"
 	"log"
 	"os"
 
@@ -10,15 +11,14 @@ import (
 )
 
 func main() {
-	text := []byte(flags.Reference())
-	var err error
-	if os.Args[len(os.Args)-1] == "schema" {
-		text, err = manifest.Schema()
-	}
-	if err == nil {
-		_, err = os.Stdout.Write(text)
-	}
+	schema, err := manifest.Schema()
 	if err != nil {
 		log.Fatal(err)
 	}
+	parts := map[string]string{"flags": flags.Reference(), "manifest": manifest.Reference(), "schema": string(schema)}
+	text, known := parts[os.Args[len(os.Args)-1]]
+	if !known {
+		log.Fatal("usage: reference flags|manifest|schema")
+	}
+	fmt.Print(text)
 }
