@@ -104,8 +104,8 @@ func (r *record) stepOf(p *problem.Problem) *stepRecord {
 func (r *record) table() [][]string {
 	heading := []string{"variant"}
 	for _, step := range r.order {
-		if step.Variant != "" && !slices.Contains(heading, step.Stage) {
-			heading = append(heading, step.Stage)
+		if step.Variant != "" && !slices.Contains(heading, step.column()) {
+			heading = append(heading, step.column())
 		}
 	}
 	rows := [][]string{heading}
@@ -119,12 +119,20 @@ func (r *record) table() [][]string {
 	return rows
 }
 
+// column puts a step that only says why a stage was left out under that stage.
+func (s *stepRecord) column() string {
+	if s.Stage == "skip" {
+		return s.Title
+	}
+	return s.Stage
+}
+
 // cell gives the worst outcome among a variant's steps in a stage.
-func (r *record) cell(variant, stage string) string {
+func (r *record) cell(variant, column string) string {
 	bestFirst := []event.Status{"", event.UpToDate, event.Done, event.Skipped, event.NotRun, event.Stopped, event.Failed}
 	worst, took := 0, time.Duration(0)
 	for _, step := range r.order {
-		if step.Variant == variant && step.Stage == stage {
+		if step.Variant == variant && step.column() == column {
 			worst, took = max(worst, slices.Index(bestFirst, step.end.Status)), took+step.end.Duration
 		}
 	}
