@@ -87,7 +87,7 @@ func (s *librarySet) add(name, path string, chosen bool) error {
 // addNeeded adds whatever the libraries need and no device has. What it cannot
 // find is left for the audit to report.
 func (s *librarySet) addNeeded(available, provided []string) error {
-	for i := 0; i < len(s.libraries); i++ {
+	for i := 0; i < len(s.libraries); i++ { //nolint:intrange // the list grows as it is read
 		for _, name := range s.libraries[i].file.Needed {
 			_, present := s.named(name)
 			if present || matchesAny(provided, name) || strings.ContainsAny(name, `/\`) {

@@ -77,7 +77,7 @@ func Resolve(ctx context.Context, h host.Host, request Request) (toolchains.Tool
 			t.RuntimeFiles = []string{library}
 		}
 	}
-	t.CannotRun, t.CannotRunFix = "programs for Android run only on a device", "connect one, or start an emulator"
+	t.CannotRun, t.CannotRunFix = "programs for Android run only on a device", "leave it to a build for this machine, with `when`"
 	for _, name := range []string{"CFLAGS", "CXXFLAGS", "LDFLAGS"} {
 		if t.WatchEnv = append(t.WatchEnv, name); h.Getenv(name) != "" {
 			t.Notes = append(t.Notes, "the NDK's toolchain file ignores "+name+"; pass flags with -D")

@@ -117,7 +117,7 @@ func (f *flow) execute(in classfile.Instruction, s *state) {
 	case classfile.Increment:
 		s.store(in.Operand, value{})
 	case classfile.Duplicate:
-		s.push(s.peek(0))
+		s.push(s.top())
 	case classfile.And:
 		a, b := s.pop(), s.pop()
 		s.push(value{ifTrue: max(a.ifTrue, b.ifTrue)})
@@ -129,7 +129,7 @@ func (f *flow) execute(in classfile.Instruction, s *state) {
 	case classfile.GetField:
 		s.stack = []value{f.guards.field(*in.Constant)}
 	case classfile.InvokeStatic, classfile.InvokeSpecial, classfile.InvokeVirtual:
-		result, level := f.guards.call(*in.Constant, s.peek(0))
+		result, level := f.guards.call(*in.Constant, s.top())
 		s.stack, s.level = []value{result}, max(s.level, level)
 	default:
 		s.stack = nil
@@ -143,7 +143,7 @@ func (f *flow) outcome(matches func(classfile.Instruction) bool) (top value, lev
 	found := false
 	for i, in := range f.code {
 		if s := f.before[i]; s != nil && matches(in) {
-			v := s.peek(0).at(s.level)
+			v := s.top().at(s.level)
 			if found {
 				v = v.or(top)
 			}

@@ -59,16 +59,16 @@ type state struct {
 func (s *state) push(v value) { s.stack = append(s.stack[:len(s.stack):len(s.stack)], v) }
 
 func (s *state) pop() value {
-	v := s.peek(0)
+	v := s.top()
 	s.stack = s.stack[:max(0, len(s.stack)-1)]
 	return v
 }
 
-func (s *state) peek(depth int) value {
-	if depth >= len(s.stack) {
+func (s *state) top() value {
+	if len(s.stack) == 0 {
 		return value{}
 	}
-	return s.stack[len(s.stack)-1-depth]
+	return s.stack[len(s.stack)-1]
 }
 
 func (s *state) store(slot int, v value) {
@@ -90,7 +90,7 @@ func (s *state) join(other state) bool {
 	}
 	// Only the top value decides a branch, and keeping no more ends every loop's analysis.
 	changed = changed || len(s.stack) > 1
-	joined.push(either(s.peek(0), other.peek(0)))
+	joined.push(either(s.top(), other.top()))
 	for _, locals := range []map[int]value{s.locals, other.locals} {
 		for slot := range locals {
 			joined.locals[slot] = either(s.locals[slot], other.locals[slot])

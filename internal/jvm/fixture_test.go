@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,8 +74,8 @@ func (f *fixture) ran(want int, when string) {
 func (f *fixture) library(name, code string, compiler ...string) string {
 	f.t.Helper()
 	path := filepath.Join(f.Dir, name)
-	arguments := append(compiler[1:], "-shared", "-I", filepath.Join(f.JDK.Home, "include"),
-		"-I", filepath.Join(f.JDK.Home, "include", "linux"), "-o", path, "-")
+	arguments := slices.Concat(compiler[1:], []string{"-shared", "-I", filepath.Join(f.JDK.Home, "include"),
+		"-I", filepath.Join(f.JDK.Home, "include", "linux"), "-o", path, "-"})
 	command := exec.Command(testtools.Program(f.t, compiler[0]), arguments...)
 	command.Stdin = strings.NewReader(code)
 	if output, err := command.CombinedOutput(); err != nil {

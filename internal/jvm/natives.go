@@ -56,10 +56,7 @@ func (c Classes) CheckJNI(libraries map[string][]string) (notes []string, err er
 	for _, miss := range misses[:explained] {
 		p := problem.New(problem.AuditFailed, "the native method %s has no symbol for %s", miss.Method, strings.Join(lacking[miss], ", ")).
 			At(c.declaration(miss.Method)).WithFix("define %s with JNIEXPORT, and keep it in any list of exports", miss.Method.Symbol())
-		if miss.Why != "" {
-			p.WithFound("%s", miss.Why)
-		}
-		errs = append(errs, p)
+		errs = append(errs, p.WithFound("%s", miss.Why))
 	}
 	var rest []string
 	for _, miss := range misses[explained:] {
