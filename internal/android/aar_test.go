@@ -72,7 +72,7 @@ func mustAssemble(t *testing.T, aar AAR) (Contents, map[string]string) {
 func pack(t *testing.T, entries []archive.Entry) []byte {
 	t.Helper()
 	var packed bytes.Buffer
-	if err := archive.WriteZip(&packed, entries, time.Unix(1e9, 0)); err != nil {
+	if err := archive.WriteZip(t.Context(), &packed, entries, time.Unix(1e9, 0)); err != nil {
 		t.Fatal(err)
 	}
 	return packed.Bytes()

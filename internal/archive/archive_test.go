@@ -22,7 +22,7 @@ import (
 type writer func(context.Context, io.Writer, []archive.Entry, time.Time) error
 
 func writers() map[string]writer {
-	return map[string]writer{"tar.gz": archive.WriteTarGz, "zip": archive.WriteZipContext}
+	return map[string]writer{"tar.gz": archive.WriteTarGz, "zip": archive.WriteZip}
 }
 
 func date() time.Time { return time.Unix(1_700_000_000, 0) }
@@ -63,7 +63,7 @@ func TestZipReadsBackWithTheStandardReader(t *testing.T) {
 	entries := []archive.Entry{
 		{Name: "z/first é", Data: []byte("small")}, {Name: "large", Data: large(), Executable: true}, {Name: "empty"}, {Name: "last", Data: []byte("again")},
 	}
-	data := written(t, archive.WriteZipContext, entries, time.Unix(0, 0))
+	data := written(t, archive.WriteZip, entries, time.Unix(0, 0))
 	read, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil || len(read.File) != len(entries) {
 		t.Fatalf("cannot read it back: %v", err)

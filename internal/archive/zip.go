@@ -13,12 +13,7 @@ import (
 )
 
 // WriteZip writes the entries, in order, each dated modified.
-func WriteZip(w io.Writer, entries []Entry, modified time.Time) error {
-	return WriteZipContext(context.Background(), w, entries, modified)
-}
-
-// WriteZipContext is WriteZip that gives up when ctx ends.
-func WriteZipContext(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
+func WriteZip(ctx context.Context, w io.Writer, entries []Entry, modified time.Time) error {
 	if err := checkNames(entries); err != nil {
 		return err
 	}

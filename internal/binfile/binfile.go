@@ -130,8 +130,8 @@ func (f *File) Images() []*File {
 	return []*File{f}
 }
 
-// MagicSize is how many bytes Sniff needs.
-const MagicSize = 8
+// magicSize is how many bytes Sniff needs.
+const magicSize = 8
 
 // Sniff tells the format that a file's first bytes announce, or "". Text may
 // start with "MZ" too, so Read can still answer ErrNotBinary.
@@ -167,7 +167,7 @@ func Open(path string) (*File, error) {
 // the file is damaged, without naming it.
 func Read(from io.ReaderAt, size int64) (*File, error) {
 	r := newReader(from, size)
-	head := r.bytes("the header", 0, min(MagicSize, r.size))
+	head := r.bytes("the header", 0, min(magicSize, r.size))
 	var file *File
 	switch Sniff(head) {
 	case ELF:

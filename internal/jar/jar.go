@@ -4,6 +4,7 @@ package jar
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -58,7 +59,7 @@ func Write(path, dir string, modified time.Time) error {
 	var content bytes.Buffer
 	entries, err := Entries(dir, "", "")
 	if err == nil {
-		err = archive.WriteZip(&content, entries, modified)
+		err = archive.WriteZip(context.Background(), &content, entries, modified)
 	}
 	if err != nil {
 		return err

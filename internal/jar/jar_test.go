@@ -31,7 +31,7 @@ func TestJavaReadsTheManifestAndFolders(t *testing.T) {
 	title := strings.Repeat("é€", 40)
 	entries, err := Entries(dir, title+"\nMain-Class: Other", "1.0", archive.Entry{Name: "native/linux-x64/a.so"})
 	if err == nil {
-		err = files.WriteFrom(filepath.Join(work, "a.jar"), 0o666, func(f *os.File) error { return archive.WriteZip(f, entries, time.Time{}) })
+		err = files.WriteFrom(filepath.Join(work, "a.jar"), 0o666, func(f *os.File) error { return archive.WriteZip(t.Context(), f, entries, time.Time{}) })
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -52,7 +52,7 @@ func (t *table) build(sizes []uint8, meaning func(symbol int) entry) error {
 	}
 	// The codes must fill their space exactly, but zlib allows none, or one of one bit.
 	if coded := len(sizes) - counts[0]; used != 1<<maxCodeSize && coded > 0 && (coded > 1 || counts[1] != 1) {
-		return ErrCorrupt
+		return errCorrupt
 	}
 	clear(t[:rootMask+1])
 	free := rootMask + 1
@@ -115,7 +115,7 @@ func (r *reader) startBlock() error {
 		r.take(r.count % 8)
 		size, check := r.take(16), r.take(16)
 		if size^check != 0xffff {
-			return ErrCorrupt
+			return errCorrupt
 		}
 		r.stored, r.pos, r.bits, r.count = size, r.pos-int(r.count/8), 0, 0
 		return nil
@@ -125,7 +125,7 @@ func (r *reader) startBlock() error {
 	case dynamic:
 		return r.readCodes()
 	}
-	return ErrCorrupt
+	return errCorrupt
 }
 
 func (r *reader) startCodes(lengths, distances []uint8) error {
@@ -140,7 +140,7 @@ func (r *reader) startCodes(lengths, distances []uint8) error {
 func (r *reader) readCodes() error {
 	lengths, distances, given := 257+r.take(5), 1+r.take(5), 4+r.take(4)
 	if lengths > 286 || distances > 30 {
-		return ErrCorrupt
+		return errCorrupt
 	}
 	order := []int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 	sizes := make([]uint8, len(order), lengths+distances)
@@ -157,7 +157,7 @@ func (r *reader) readCodes() error {
 		size, repeat := uint8(code.value()), 1
 		switch {
 		case code == 0, size == 16 && len(sizes) == 0:
-			return ErrCorrupt
+			return errCorrupt
 		case size == 16:
 			size, repeat = sizes[len(sizes)-1], 3+r.take(2)
 		case size == 17:
@@ -170,7 +170,7 @@ func (r *reader) readCodes() error {
 		}
 	}
 	if len(sizes) > lengths+distances {
-		return ErrCorrupt
+		return errCorrupt
 	}
 	return r.startCodes(sizes[:lengths], sizes[lengths:])
 }

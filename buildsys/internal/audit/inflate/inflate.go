@@ -16,8 +16,8 @@ import (
 	"io"
 )
 
-// ErrCorrupt is returned for data that is not DEFLATE.
-var ErrCorrupt = errors.New("the compressed data is corrupt")
+// errCorrupt is returned for data that is not DEFLATE.
+var errCorrupt = errors.New("the compressed data is corrupt")
 
 const (
 	window    = 32 << 10 // how far back a match reaches
@@ -148,7 +148,7 @@ func (r *reader) decode() (err error) {
 		}
 		if code&isMatch == 0 {
 			if r.coded = false; code&isEnd == 0 {
-				err = ErrCorrupt
+				err = errCorrupt
 			}
 			break
 		}
@@ -159,7 +159,7 @@ func (r *reader) decode() (err error) {
 		source := made - code.value() - int(bits&(1<<code.extra()-1))
 		bits, count = bits>>code.extra(), count-code.extra()
 		if code&isMatch == 0 || source < 0 {
-			err = ErrCorrupt
+			err = errCorrupt
 			break
 		}
 		end := made + length

@@ -151,7 +151,7 @@ func asFailure(warnings []*problem.Problem) error {
 }
 
 func (f Folder) write(ctx context.Context, p Package, path string) (digest string, err error) {
-	write := archive.WriteZipContext
+	write := archive.WriteZip
 	if strings.HasSuffix(p.Name, ".tar.gz") {
 		write = archive.WriteTarGz
 	}

@@ -42,7 +42,7 @@ func must(t *testing.T, err error) {
 // checkSums has sha256sum verify the list, which must name this many files.
 func checkSums(t *testing.T, f Folder, count int) {
 	t.Helper()
-	output, err := proc.Output(t.Context(), testtools.Host(), proc.Command{Argv: []string{testtools.Program(t, "sha256sum"), "--check", "--strict", SumsFile}, Dir: f.Dir})
+	output, err := proc.Output(t.Context(), testtools.Host(), proc.Command{Argv: []string{testtools.Program(t, "sha256sum"), "--check", "--strict", sumsFile}, Dir: f.Dir})
 	if err != nil || strings.Count(output, "\n") != count {
 		t.Errorf("want %d sound lines: %v\n%s", count, err, output)
 	}

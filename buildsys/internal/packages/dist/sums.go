@@ -15,8 +15,8 @@ import (
 	"github.com/crosswright/crosswright/internal/files"
 )
 
-// SumsFile lists the digests of the folder's packages, as sha256sum prints them.
-const SumsFile = "SHA256SUMS"
+// sumsFile lists the digests of the folder's packages, as sha256sum prints them.
+const sumsFile = "SHA256SUMS"
 
 func isListed(entry fs.DirEntry) bool {
 	name := entry.Name()
@@ -29,7 +29,7 @@ func isListed(entry fs.DirEntry) bool {
 // trusts an old line only for a file that is older than the list, so that a run
 // killed between writing a package and listing it is made good by any later one.
 func (f Folder) updateSums(name, digest string) error {
-	path := filepath.Join(f.Dir, SumsFile)
+	path := filepath.Join(f.Dir, sumsFile)
 	known, written := readSums(path)
 	entries, err := os.ReadDir(f.Dir)
 	if err != nil {

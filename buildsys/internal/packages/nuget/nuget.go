@@ -33,8 +33,8 @@ func CheckID(id string) error {
 	return nil
 }
 
-// RID is .NET's runtime identifier of a platform.
-func RID(p platform.Platform) string {
+// runtimeID is .NET's runtime identifier of a platform.
+func runtimeID(p platform.Platform) string {
 	system := map[string]string{"windows": "win", "macos": "osx", "linux": "linux", "android": "android"}[p.OS]
 	return system + "-" + strings.TrimSuffix(p.Arch, "v7")
 }
@@ -71,7 +71,7 @@ type runtimeFiles struct {
 }
 
 func filesOf(part *staging.Part) runtimeFiles {
-	files := runtimeFiles{rid: RID(part.Target())}
+	files := runtimeFiles{rid: runtimeID(part.Target())}
 	// DllImport("x") looks for libx.so or libx.dylib, never for a name with a version.
 	version := regexp.MustCompile(`(\.so)(\.\d+)+$|(\.\d+)+(\.dylib)$`)
 	for _, library := range part.Libraries("runtimes/"+files.rid+"/native", staging.Library) {
@@ -109,7 +109,7 @@ func (p Package) headers() (byRID map[string][]archive.Entry, shared []archive.E
 	}
 	byRID = map[string][]archive.Entry{}
 	for i, part := range p.Parts {
-		rid := RID(part.Target())
+		rid := runtimeID(part.Target())
 		for _, header := range part.Copies(include, "") {
 			if copies[[2]string{header.Name, header.SHA256}] < len(p.Parts) {
 				header.Name = "build/native/" + rid + "/include/" + header.Name

@@ -42,7 +42,7 @@ func (s *stager) index(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if leaks = slices.DeleteFunc(leaks, func(name string) bool { return name == "" }); len(leaks) > 0 {
+	if leaks = slices.DeleteFunc(leaks, func(name string) bool { return name == "" || slices.Contains(s.linkTime, name) }); len(leaks) > 0 {
 		s.warn(problem.New(problem.Usage, "some files hold a path of this build, so another folder would give other bytes").
 			WithFound("%s", listOr(leaks, "")).WithFix("keep CMAKE_SOURCE_DIR and CMAKE_BINARY_DIR out of defines and installed files"))
 	}

@@ -101,9 +101,9 @@ func (s *stager) run(ctx context.Context, summary string, command proc.Command) 
 	var complaints strings.Builder
 	command.Stderr = &complaints
 	output, err := proc.Output(ctx, s.host, command)
-	s.logMutex.Lock()
+	s.mutex.Lock()
 	_, _ = s.output.Write([]byte(output + complaints.String())) // only a log
-	s.logMutex.Unlock()
+	s.mutex.Unlock()
 	if _, failed := errors.AsType[*proc.ExitError](err); failed {
 		return problem.New(problem.Failed, "%s: %v", summary, err).WithOutput(complaints.String())
 	}

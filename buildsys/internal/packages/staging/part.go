@@ -20,8 +20,8 @@ import (
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
-// IndexFile describes a part. It is written last, so a folder without it is not one.
-const IndexFile = "crosswright-part.json"
+// indexFile describes a part. It is written last, so a folder without it is not one.
+const indexFile = "crosswright-part.json"
 
 const indexFormat = 1
 
@@ -111,9 +111,9 @@ func (p *Part) entry(file File, name string) archive.Entry {
 	return archive.Entry{Name: name, Path: p.path(file.Name), Executable: file.Executable, SHA256: file.SHA256}
 }
 
-// Load reads the part in dir, without reading its files.
-func Load(dir string) (*Part, error) {
-	index := filepath.Join(dir, IndexFile)
+// load reads the part in dir, without reading its files.
+func load(dir string) (*Part, error) {
+	index := filepath.Join(dir, indexFile)
 	text, err := files.ReadText(index)
 	if err != nil {
 		return nil, err

@@ -50,10 +50,10 @@ func TestAnIndexIsReadAsSavedOrRefusedForWhatItIs(t *testing.T) {
 		strings.Repeat(" ", files.MaxText+1): "larger than the limit",
 	} {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, IndexFile), []byte(text), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, indexFile), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Load(dir); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := load(dir); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.20q: %v", text, err)
 		}
 	}

@@ -82,6 +82,9 @@ func (s *stager) chooseRules() (rules, error) {
 // installedDirectories lists the folders that cmake --install reaches, parents
 // first. It leaves out those added with EXCLUDE_FROM_ALL, which only the scripts tell.
 func (s *stager) installedDirectories() ([]cmake.Directory, error) {
+	if cmake.IsTrue(s.cache["CMAKE_SKIP_INSTALL_RULES"]) { // any script there is an earlier configure's
+		return nil, nil
+	}
 	include := regexp.MustCompile(`(?m)^\s*include\("(.+)/` + regexp.QuoteMeta(installScript) + `"\)`)
 	reached := map[string]bool{s.model.Directories[0].Build: true}
 	var found []cmake.Directory
@@ -91,7 +94,7 @@ func (s *stager) installedDirectories() ([]cmake.Directory, error) {
 		}
 		found = append(found, dir)
 		script, err := os.ReadFile(filepath.Join(dir.Build, installScript))
-		if errors.Is(err, fs.ErrNotExist) { // as with CMAKE_SKIP_INSTALL_RULES
+		if errors.Is(err, fs.ErrNotExist) { // the project itself sets that variable
 			return nil, nil
 		} else if err != nil {
 			return nil, err

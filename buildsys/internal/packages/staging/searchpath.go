@@ -32,7 +32,7 @@ func (s *stager) setSearchPaths() error {
 		err := writeSearchPath(s.part.path(b.name), value)
 		if errors.Is(err, errNoRoom) {
 			s.warn(problem.New(problem.Usage, "cannot give %s the search path %s: %v", shown(b.name), value, err).
-				WithFix("build with -D 'CMAKE_INSTALL_RPATH=%s'", strings.Join(wanted, ";")))
+				WithFix("build with -D 'CMAKE_INSTALL_RPATH=%s', and with CMAKE_SKIP_RPATH off", strings.Join(wanted, ";")))
 		} else if err != nil {
 			return err
 		}

@@ -55,15 +55,17 @@ type record struct {
 // stager is one run of staging.
 type stager struct {
 	Request
-	host     host.Host
-	output   io.Writer
-	logMutex sync.Mutex
-	cache    map[string]string
-	replies  *cmake.Replies
-	model    *cmake.Model
-	part     *Part
-	outcome  Outcome
-	foreign  map[string]bool // staged files that the tree did not build
+	host    host.Host
+	output  io.Writer
+	cache   map[string]string
+	replies *cmake.Replies
+	model   *cmake.Model
+	part    *Part
+	outcome Outcome
+	foreign map[string]bool // staged files that the tree did not build
+
+	mutex    sync.Mutex // files are stripped side by side; it guards output too
+	linkTime []string   // the static libraries that were left unstripped
 }
 
 // Stage makes the part from nothing, unless all that it was last made from is
@@ -80,7 +82,7 @@ func Stage(ctx context.Context, h host.Host, request Request, output io.Writer) 
 	}
 	inputs, recordPath := s.digestInputs(rules), filepath.Join(request.Work, "record.json")
 	if outcome, holds := lastOutcome(recordPath, inputs); holds && !rules.runCode {
-		if outcome.Part, err = Load(s.part.Dir); err == nil {
+		if outcome.Part, err = load(s.part.Dir); err == nil {
 			outcome.UpToDate = true
 			return outcome, nil
 		}
@@ -91,7 +93,7 @@ func Stage(ctx context.Context, h host.Host, request Request, output io.Writer) 
 	if err := s.fill(ctx, rules); err != nil {
 		return s.outcome, err
 	}
-	staged := []string{s.part.path(IndexFile)}
+	staged := []string{s.part.path(indexFile)}
 	for _, file := range s.part.Files {
 		staged = append(staged, s.part.path(file.Name))
 	}
@@ -129,7 +131,7 @@ func (s *stager) fill(ctx context.Context, rules rules) error {
 			return err
 		}
 	}
-	return writeJSON(s.part.path(IndexFile), s.part)
+	return writeJSON(s.part.path(indexFile), s.part)
 }
 
 func (s *stager) addExtra() error {

@@ -37,6 +37,10 @@ func (s *stager) strip(ctx context.Context) error {
 	if err = errors.Join(err, group.Wait()); err != nil {
 		return err
 	}
+	if slices.Sort(s.linkTime); len(s.linkTime) > 0 {
+		s.warn(problem.New(problem.Usage, "some static libraries hold link-time code, which only the same compiler can link, and which is neither stripped nor reproducible").
+			WithFound("%s", listOr(s.linkTime, "")).WithFix("package them without link-time optimisation, or ship shared libraries"))
+	}
 	return s.addProgramDatabases()
 }
 
@@ -84,9 +88,14 @@ func (s *stager) stripArchive(ctx context.Context, name string) error {
 	const magic, debugInfo, gccLTO, bitcode = "!<arch>\n", ".debug_info", ".gnu.lto_", "`\nBC\xc0\xde"
 	file := s.part.path(name)
 	found, _, err := scan(ctx, file, []string{magic, debugInfo, gccLTO, bitcode}, nil)
-	// objcopy cannot rewrite link-time code.
-	if err != nil || !slices.Contains(found, magic) || slices.Contains(found, gccLTO) || slices.Contains(found, bitcode) {
+	if err != nil || !slices.Contains(found, magic) {
 		return err
+	}
+	if slices.Contains(found, gccLTO) || slices.Contains(found, bitcode) { // which objcopy cannot rewrite
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.linkTime = append(s.linkTime, shown(name))
+		return nil
 	}
 	if slices.Contains(found, debugInfo) {
 		err = files.Copy(file, s.part.path(symbolsOf(name, "")))

@@ -18,8 +18,11 @@ const maxDepth = 4
 // Export copies the part into its own folder under dir, which it returns. That
 // replaces an earlier part of the same platform and backends, and nothing else.
 func (p *Part) Export(dir string) (string, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", problem.New(problem.Usage, "cannot write a part to %s", dir).WithFound("%v", err).WithFix("give --stage_only another folder")
+	}
 	final, partial := filepath.Join(dir, p.Label()), filepath.Join(dir, "."+p.Label()+".partial")
-	if entries, _ := os.ReadDir(final); len(entries) > 0 && !files.IsFile(filepath.Join(final, IndexFile)) {
+	if entries, _ := os.ReadDir(final); len(entries) > 0 && !files.IsFile(filepath.Join(final, indexFile)) {
 		return "", problem.New(problem.Usage, "%s is in the way, and is not a staged part", final).
 			WithFrom("--stage_only").WithFix("choose another folder")
 	}
@@ -27,7 +30,7 @@ func (p *Part) Export(dir string) (string, error) {
 	if err := errors.Join(os.RemoveAll(partial), os.RemoveAll(replaced)); err != nil {
 		return "", err
 	}
-	for _, file := range append(slices.Clone(p.Files), File{Name: IndexFile}) {
+	for _, file := range append(slices.Clone(p.Files), File{Name: indexFile}) {
 		if file.Link != "" {
 			continue
 		}
@@ -52,7 +55,7 @@ func Find(dirs []string) ([]*Part, error) {
 				WithFix("name a folder that --stage_only wrote"))
 		}
 		for _, partDir := range found {
-			part, err := Load(partDir)
+			part, err := load(partDir)
 			if faults = append(faults, err); err == nil && !slices.ContainsFunc(parts, func(p *Part) bool { return p.Dir == partDir }) {
 				parts = append(parts, part)
 			}
@@ -62,7 +65,7 @@ func Find(dirs []string) ([]*Part, error) {
 }
 
 func partDirs(dir string, depth int) []string {
-	if files.IsFile(filepath.Join(dir, IndexFile)) {
+	if files.IsFile(filepath.Join(dir, indexFile)) {
 		return []string{dir}
 	}
 	var found []string
