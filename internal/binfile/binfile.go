@@ -1,6 +1,10 @@
 // Package binfile owns the facts of ELF, PE and Mach-O files, read as a loader
 // reads them: from headers and dynamic tables, which survive stripping. It
 // passes no verdict on them.
+//
+// The standard library's debug packages would not do: they are not meant for
+// untrusted files, find an ELF file's symbols only by its section headers, and
+// read neither a DLL's exports nor its delay-loaded imports.
 package binfile
 
 import (
