@@ -12,6 +12,7 @@ import (
 
 	"github.com/crosswright/crosswright/buildsys/internal/driver"
 	"github.com/crosswright/crosswright/buildsys/internal/report"
+	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/problem"
 )
@@ -28,7 +29,7 @@ func Run(ctx context.Context, args ...string) error {
 	dir, _ := os.Getwd() // a folder that is gone holds no project, which is then reported
 	var stderr io.Writer = colorable.NewColorableStderr()
 	code, err := driver.Run(ctx, driver.Invocation{
-		Args: args, Dir: dir, Host: host.Current(os.Environ()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: stderr, Columns: columns,
+		Args: args, Dir: files.Resolve("", dir), Host: host.Current(os.Environ()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: stderr, Columns: columns,
 	})
 	if code == 0 {
 		return nil

@@ -1,14 +1,17 @@
 package files
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // IsFile reports whether path is a regular file, or a link to one.
 func IsFile(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	// Windows calls OneDrive's files and the Store's program aliases irregular.
+	return err == nil && info.Mode().Type()&^fs.ModeIrregular == 0
 }
 
 // IsDir reports whether path is a folder, or a link to one.
@@ -32,10 +35,23 @@ func Within(dir, path string) bool {
 
 // Resolve makes path absolute, reading a relative one from dir.
 func Resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+	// On Windows a path may have a drive or a root without being absolute: D:sub, \sub.
+	drive, home := filepath.VolumeName(path), filepath.VolumeName(dir)
+	switch rest := path[len(drive):]; {
+	case filepath.IsAbs(path):
+		path = filepath.Clean(path)
+	case drive != "" && !strings.EqualFold(drive, home):
+		path = filepath.Join(drive+string(filepath.Separator), rest)
+	case rest != "" && os.IsPathSeparator(rest[0]):
+		path = filepath.Clean(home + rest)
+	default:
+		path = filepath.Join(dir, rest)
 	}
-	return filepath.Join(dir, path)
+	// Some terminals start in c:, which CMake writes as C:. A tree must have one name.
+	if letter := filepath.VolumeName(path); len(letter) == len("C:") {
+		return strings.ToUpper(letter) + path[len(letter):]
+	}
+	return path
 }
 
 // Shorten gives path relative to dir when it lies under it, for messages.

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // WriteFrom gives fill a file beside path, and renames it to path only if fill
@@ -26,7 +28,8 @@ func WriteFrom(path string, mode fs.FileMode, fill func(*os.File) error) error {
 		return err
 	}
 	if err = errors.Join(fill(file), file.Close()); err == nil {
-		err = os.Rename(partial, path)
+		// Windows refuses for as long as another run, or a virus scanner, reads the file.
+		err = robustio.Rename(partial, path)
 	}
 	if err != nil {
 		_ = os.Remove(partial)

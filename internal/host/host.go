@@ -83,7 +83,8 @@ func (h Host) program(path string) string {
 	}
 	for _, suffix := range suffixes {
 		info, err := os.Stat(path + suffix)
-		if err == nil && info.Mode().IsRegular() && (h.OS == "windows" || info.Mode()&0o111 != 0) {
+		// On Windows the Store's programs, such as its Python, are aliases and not regular files.
+		if err == nil && !info.IsDir() && (h.OS == "windows" || info.Mode()&0o111 != 0) {
 			return path + suffix
 		}
 	}

@@ -44,8 +44,15 @@ type ExitError struct {
 }
 
 func (e *ExitError) Error() string {
-	if e.Signal != "" {
+	// Windows ends a program with an NTSTATUS, which is known by its hexadecimal form.
+	const firstStatus, dllNotFound = 0x80000000, 0xC0000135
+	switch status := uint32(e.Code); {
+	case e.Signal != "":
 		return fmt.Sprintf("%s was ended by a signal (%s)", e.Program, e.Signal)
+	case status == dllNotFound:
+		return fmt.Sprintf("%s could not start: a DLL that it needs is not beside it or on PATH (0x%X)", e.Program, status)
+	case status >= firstStatus:
+		return fmt.Sprintf("%s exited with code 0x%X", e.Program, status)
 	}
 	return fmt.Sprintf("%s exited with code %d", e.Program, e.Code)
 }
@@ -127,10 +134,14 @@ func Output(ctx context.Context, h host.Host, c Command) (string, error) {
 
 func stop(f *family, cause error) {
 	f.signal(problem.ExitCode(cause) == problem.Interrupted)
-	for deadline := time.Now().Add(grace); f.alive() && time.Now().Before(deadline); {
+	f.await(grace)
+	f.kill()
+}
+
+func (f *family) await(limit time.Duration) {
+	for deadline := time.Now().Add(limit); f.alive() && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	f.kill()
 }
 
 type cappedBuffer struct{ kept bytes.Buffer }
