@@ -105,7 +105,7 @@ func (r *resolver) compiler(language string) (probe.Compiler, error) {
 		}
 		found = command{[]string{path}, "PATH"}
 	}
-	if target := r.own["CMAKE_CXX_COMPILER_TARGET"]; target != "" {
+	if target := r.own["CMAKE_"+language+"_COMPILER_TARGET"]; target != "" {
 		if compiler, err := r.Identify(append(slices.Clone(found.argv), "--target="+target), found.from); err == nil {
 			return compiler, nil
 		}

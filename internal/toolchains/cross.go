@@ -154,9 +154,17 @@ func (r *resolver) setCompiler(language string, compiler probe.Compiler) {
 	r.set("CMAKE_"+language+"_COMPILER", argv...)
 }
 
-// compilerFile asks the C++ compiler where one of its own files is, or gives "".
+// mainCompiler is the C++ compiler, unless the user's toolchain file names one for C alone.
+func (r *resolver) mainCompiler() (probe.Compiler, error) {
+	if r.own["CMAKE_C_COMPILER"] != "" && r.own["CMAKE_CXX_COMPILER"] == "" {
+		return r.compiler("C")
+	}
+	return r.compiler("CXX")
+}
+
+// compilerFile asks the compiler where one of its own files is, or gives "".
 func (r *resolver) compilerFile(name string) (string, error) {
-	compiler, err := r.compiler("CXX")
+	compiler, err := r.mainCompiler()
 	if err != nil || compiler.Platform != r.target.Name || compiler.Family == "msvc" {
 		return "", err
 	}

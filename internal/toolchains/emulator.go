@@ -26,7 +26,7 @@ func (r *resolver) findEmulator() error {
 		// Wine is silent about a missing DLL unless its module channel is on.
 		r.result.RunEnv = append(r.result.RunEnv, "WINEDEBUG="+cmp.Or(r.Getenv("WINEDEBUG"), "-all,err+module"))
 	}
-	if given := cmp.Or(r.own[emulatorVariable], r.request.Defines[emulatorVariable]); given != "" {
+	if given := r.givenEmulator(); given != "" {
 		r.result.Emulator = strings.Split(given, ";")
 		if r.LookPath(r.result.Emulator[0]) == "" {
 			r.cannotRun("install it, or correct "+emulatorVariable, "their emulator, %s, is not a program here", r.result.Emulator[0])
@@ -56,6 +56,10 @@ func (r *resolver) findEmulator() error {
 	r.define(emulatorVariable, strings.Join(r.result.Emulator, ";"))
 	r.result.Tools = append(r.result.Tools, Tool{Name: name, Kind: "emulator", Version: version, Path: path, Why: why})
 	return nil
+}
+
+func (r *resolver) givenEmulator() string {
+	return cmp.Or(r.own[emulatorVariable], r.request.Defines[emulatorVariable])
 }
 
 // usualEmulator returns no path when there is none, having said why.

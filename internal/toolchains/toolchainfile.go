@@ -61,7 +61,7 @@ func (r *resolver) readOwnFile(path string) error {
 	}
 	defer os.RemoveAll(dir)
 	script := "include(" + quote(path) + `)
-foreach(name SYSTEM_NAME SYSTEM_PROCESSOR SYSROOT C_COMPILER CXX_COMPILER CXX_COMPILER_TARGET CUDA_HOST_COMPILER CROSSCOMPILING_EMULATOR)
+foreach(name SYSTEM_NAME SYSTEM_PROCESSOR SYSROOT C_COMPILER CXX_COMPILER C_COMPILER_TARGET CXX_COMPILER_TARGET CUDA_HOST_COMPILER CROSSCOMPILING_EMULATOR)
   file(APPEND answers "CMAKE_${name}=${CMAKE_${name}}\n")
 endforeach()
 `
@@ -97,13 +97,25 @@ func (r *resolver) useOwnFile(path string) error {
 	}
 	processor := r.own["CMAKE_SYSTEM_PROCESSOR"]
 	system := map[string]string{"Linux": "linux", "Windows": "windows", "Darwin": "macos"}[r.own["CMAKE_SYSTEM_NAME"]]
-	if named, ok := platform.Named(system + "-" + archOf(processor)); ok {
+	name := system + "-" + archOf(processor)
+	if _, known := platform.Named(name); !known && system != "" {
+		// Many files state no processor, or a model of one.
+		if compiler, err := r.mainCompiler(); err == nil && strings.HasPrefix(compiler.Platform, system) {
+			name = compiler.Platform
+		}
+	}
+	named, known := platform.Named(name)
+	if other := r.own["CMAKE_SYSTEM_NAME"]; !known && other != "" && name != "linux-x86" && r.request.Platform == "" && r.givenEmulator() == "" {
+		r.result.CannotRun = "programs for " + strings.TrimSpace(other+" "+processor) + " cannot run here: the toolchain file names no emulator"
+		r.result.CannotRunFix = "name one with -D " + emulatorVariable
+	}
+	if known {
 		if r.request.Platform != "" && named != r.target {
 			return problem.New(problem.Tool, "the toolchain file builds for %s, not %s", named.Name, r.target.Name).At(path, 0).
 				WithFix("pass --platform %s, or another toolchain file", named.Name)
 		}
 		r.target, r.result.Platform = named, named.Name
-		if spelling := r.processor(processor); spelling != processor {
+		if spelling := r.processor(processor); spelling != processor && processor != "" {
 			r.set("CMAKE_SYSTEM_PROCESSOR", spelling)
 		}
 	}

@@ -34,8 +34,10 @@ func (r *resolver) xnnpackPlaces() []probe.Place {
 		r.GivenByEnv("XNNPACK_HOME", "XNNPACK_ROOT"),
 		probe.Guesses(prefixPath, slices.Concat(strings.Split(r.request.Defines[prefixPath], ";"), filepath.SplitList(r.Getenv(prefixPath)))...))
 	if r.target.Name == r.Host.Platform() {
-		return slices.Concat(places, probe.Guesses("CONDA_PREFIX", r.Getenv("CONDA_PREFIX")),
-			probe.Guesses("", r.System("/usr/local"), r.System("/opt/homebrew"), r.System("/usr")))
+		if places = append(places, r.CondaPrefix()...); r.Host.OS == "windows" {
+			return places
+		}
+		return append(places, probe.Guesses("", r.System("/usr/local"), r.System("/opt/homebrew"), r.System("/usr"))...)
 	}
 	if cross, ok := crossTargets()[r.target.Name]; ok {
 		places = append(places, probe.Guesses("", r.System("/usr/"+cross.triples[0]))...)

@@ -23,7 +23,7 @@ func Places(p *probe.Probe) []probe.Place {
 			places = append(places, probe.Guesses("PATH", nvcc)...)
 		}
 	}
-	places = slices.Concat(places, condaPrefix(p), wheels(p, "cu[0-9]*"))
+	places = slices.Concat(places, p.CondaPrefix(), wheels(p, "cu[0-9]*"))
 	if p.Host.OS == "windows" {
 		return append(places, probe.Guesses("", p.Glob(p.ProgramFiles("ProgramFiles", "NVIDIA GPU Computing Toolkit/CUDA"), "v*")...)...)
 	}
@@ -40,14 +40,6 @@ func Compiler(p *probe.Probe, value, from string) []probe.Place {
 		value = argv[0]
 	}
 	return probe.Given(value, from)
-}
-
-func condaPrefix(p *probe.Probe) []probe.Place {
-	prefix := p.Getenv("CONDA_PREFIX")
-	if prefix != "" && p.Host.OS == "windows" {
-		prefix = filepath.Join(prefix, "Library")
-	}
-	return probe.Guesses("CONDA_PREFIX", prefix)
 }
 
 // wheels lists the folders of NVIDIA's pip packages.
@@ -79,7 +71,7 @@ func CuDNNPlaces(p *probe.Probe, kit *Toolkit) []probe.Place {
 			places = append(places, probe.Guesses("pip", filepath.Join(beside, "cudnn"))...)
 		}
 	}
-	places = slices.Concat(places, condaPrefix(p), wheels(p, "cudnn"))
+	places = slices.Concat(places, p.CondaPrefix(), wheels(p, "cudnn"))
 	if p.Host.OS == "windows" {
 		return append(places, probe.Guesses("", p.Glob(p.ProgramFiles("ProgramFiles", "NVIDIA/CUDNN"), "v*")...)...)
 	}

@@ -54,6 +54,15 @@ func Guesses(from string, paths ...string) (places []Place) {
 	return places
 }
 
+// CondaPrefix returns where the active conda environment keeps libraries, if there is one.
+func (p *Probe) CondaPrefix() []Place {
+	prefix := p.Getenv("CONDA_PREFIX")
+	if prefix != "" && p.Host.OS == "windows" {
+		prefix = filepath.Join(prefix, "Library")
+	}
+	return Guesses("CONDA_PREFIX", prefix)
+}
+
 // ErrNotHere is a loader's answer for a guess that holds no trace of its SDK.
 var ErrNotHere = errors.New("not here")
 
