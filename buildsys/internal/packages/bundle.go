@@ -89,7 +89,7 @@ func (b bundle) checkPlatforms(r *request.Request) error {
 }
 
 // checkSources finds what can be told to be wrong before anything is built.
-func checkSources(r *request.Request, sources []*source) error {
+func checkSources(sources []*source) error {
 	var faults []error
 	for i, s := range sources {
 		for _, f := range formats() {

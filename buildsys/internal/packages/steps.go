@@ -38,7 +38,7 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 	for _, s := range sources {
 		steps = append(steps, s.step)
 	}
-	faults := []error{checkSources(r, sources)}
+	faults := []error{checkSources(sources)}
 	packed := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.flags.Has("stage_only") })
 	made := map[*source][]string{}
 	for _, f := range formats() {

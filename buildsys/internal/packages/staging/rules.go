@@ -149,7 +149,7 @@ func (s *stager) checkComponents(known []string) error {
 		p := problem.New(problem.Usage, "no install rule has the component %q", name).WithFrom("components under [package]").
 			WithFound("%s", listOr(known, "no install rules"))
 		if nearest := suggest.Nearest(name, known); nearest != "" {
-			p.WithFix("did you mean %q?", nearest)
+			p = p.WithFix("did you mean %q?", nearest)
 		}
 		faults = append(faults, p)
 	}

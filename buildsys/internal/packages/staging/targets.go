@@ -38,7 +38,7 @@ func (s *stager) copyTarget(name string) error {
 		p := problem.New(problem.Usage, "this build has no library or program named %q", name).
 			WithFrom("targets under [package]").WithFound("%s", listOr(names, "none at all"))
 		if nearest := suggest.Nearest(name, names); nearest != "" {
-			p.WithFix("did you mean %q?", nearest)
+			p = p.WithFix("did you mean %q?", nearest)
 		}
 		return p
 	}
