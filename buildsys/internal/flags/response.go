@@ -15,7 +15,7 @@ import (
 const (
 	maxFileDepth = 16
 	maxFiles     = 1000
-	maxArguments = 100_000
+	maxArguments = 10_000
 )
 
 func isFileReference(arg string) bool { return strings.HasPrefix(arg, "@") }
@@ -71,7 +71,7 @@ func readWords(path string) ([]string, error) {
 		return nil, err
 	}
 	var all []string
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n") {
 		words, err := SplitWords(line)
 		if err != nil {
 			return nil, problem.All(err)[0].At(path, i+1)

@@ -7,15 +7,19 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// maxKey limits a key with the tables around it, and so how deep they nest.
+const maxKey = 1000
+
 // lineIndex gives each key's line, which the TOML decoder does not keep.
 type lineIndex struct {
 	newlines []int
 	lines    map[string]int
 	entries  map[string]int // how many [[key]] tables have been seen
+	tooLong  int            // the line of the first key past maxKey
 }
 
-// keyLines takes text that is known to be valid TOML.
-func keyLines(text []byte) map[string]int {
+// keyLines stops at a syntax error, which is the decoder's to report.
+func keyLines(text []byte) (lines map[string]int, tooLong int) {
 	index := lineIndex{lines: map[string]int{}, entries: map[string]int{}}
 	for offset, char := range text {
 		if char == '\n' {
@@ -25,7 +29,7 @@ func keyLines(text []byte) map[string]int {
 	var parser unstable.Parser
 	parser.Reset(text)
 	table := ""
-	for parser.NextExpression() {
+	for index.tooLong == 0 && parser.NextExpression() {
 		switch node := parser.Expression(); node.Kind {
 		case unstable.Table, unstable.ArrayTable:
 			table = index.key("", node)
@@ -33,11 +37,11 @@ func keyLines(text []byte) map[string]int {
 			index.value(index.key(table, node), node.Value())
 		}
 	}
-	return index.lines
+	return index.lines, index.tooLong
 }
 
 func (x *lineIndex) key(path string, node *unstable.Node) string {
-	for parts := node.Key(); parts.Next(); {
+	for parts := node.Key(); x.tooLong == 0 && parts.Next(); {
 		part := parts.Node()
 		path = join(path, string(part.Data))
 		x.record(path, part)
@@ -54,7 +58,7 @@ func (x *lineIndex) key(path string, node *unstable.Node) string {
 
 func (x *lineIndex) value(path string, node *unstable.Node) {
 	children := node.Children()
-	for i := 0; children.Next(); i++ {
+	for i := 0; x.tooLong == 0 && children.Next(); i++ {
 		child := children.Node()
 		switch node.Kind {
 		case unstable.InlineTable:
@@ -67,8 +71,10 @@ func (x *lineIndex) value(path string, node *unstable.Node) {
 }
 
 func (x *lineIndex) record(path string, node *unstable.Node) {
-	if x.lines[path] == 0 && node.Raw.Length > 0 {
-		before, _ := slices.BinarySearch(x.newlines, int(node.Raw.Offset))
+	before, _ := slices.BinarySearch(x.newlines, int(node.Raw.Offset))
+	if len(path) > maxKey {
+		x.tooLong = before + 1
+	} else if x.lines[path] == 0 && node.Raw.Length > 0 {
 		x.lines[path] = before + 1
 	}
 }

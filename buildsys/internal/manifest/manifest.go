@@ -18,6 +18,9 @@ import (
 // FileName is the manifest's name in a project's folder.
 const FileName = "crosswright.toml"
 
+// maxSize holds some 20,000 skip rules.
+const maxSize = 2 << 20
+
 // Manifest is a project's crosswright.toml. A project without one has an empty
 // Manifest. The struct tags drive decoding, checking and the JSON Schema.
 type Manifest struct {
@@ -50,11 +53,17 @@ func Load(dir string) (*Manifest, error) {
 
 func parse(path, text string) (*Manifest, error) {
 	m := &Manifest{Path: path}
+	if len(text) > maxSize {
+		return nil, problem.New(problem.Usage, "the manifest is larger than the limit of %d MiB", maxSize>>20).At(path, 0)
+	}
+	var tooLong int
+	if m.lines, tooLong = keyLines([]byte(text)); tooLong > 0 {
+		return nil, problem.New(problem.Usage, "a key, with the tables and lists around it, passes the limit of %d characters", maxKey).At(path, tooLong)
+	}
 	var tables map[string]any
 	if err := toml.Unmarshal([]byte(text), &tables); err != nil {
 		return nil, syntaxProblem(path, err)
 	}
-	m.lines = keyLines([]byte(text))
 	if err := m.decode("", tables, reflect.ValueOf(m).Elem()); err != nil {
 		return nil, err
 	}
@@ -66,7 +75,9 @@ func syntaxProblem(path string, err error) error {
 	p := problem.New(problem.Usage, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: ")).At(path, 0)
 	if decodeError, ok := errors.AsType[*toml.DecodeError](err); ok {
 		p.Line, _ = decodeError.Position()
-		p.WithOutput(decodeError.String())
+		if excerpt := decodeError.String(); len(excerpt) < 4000 {
+			p.WithOutput(excerpt)
+		}
 	}
 	if strings.Contains(err.Error(), "escape") {
 		p.WithFix(`put text with backslashes in single quotes: 'C:\sdk'`)

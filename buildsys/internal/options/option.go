@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 )
@@ -39,14 +40,15 @@ type Catalog struct {
 	Options []Option
 	Read    map[string]bool // variables that it tests or expands, and never sets
 	Files   []string        // all that was read, or looked for
+
+	indexOnce sync.Once
+	index     index
 }
 
 // Named looks an option up by its exact name.
 func (c *Catalog) Named(name string) (Option, bool) {
-	if i := slices.IndexFunc(c.Options, func(o Option) bool { return o.Name == name }); i >= 0 {
-		return c.Options[i], true
-	}
-	return Option{}, false
+	option, ok := c.indexed().byName[name]
+	return option, ok
 }
 
 // Names lists the options' names.
@@ -73,11 +75,8 @@ func (c *Catalog) Flags() []string {
 
 // ShortFlag is the option's name without the project's prefix, or "" if it has none.
 func (c *Catalog) ShortFlag(option Option) string {
-	name := words(option.Name)
-	for _, prefix := range c.ownPrefixes() {
-		if len(name) > len(prefix) && slices.Equal(name[:len(prefix)], prefix) {
-			return strings.ToLower(strings.Join(name[len(prefix):], "_"))
-		}
+	if rest, prefixed := c.indexed().withoutPrefix(words(option.Name)); prefixed {
+		return strings.ToLower(joined(rest))
 	}
 	return ""
 }

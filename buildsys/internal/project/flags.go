@@ -31,31 +31,36 @@ func (p *Project) Flags() []Flag {
 			Type: strings.ToUpper(cmp.Or(written.Takes, "bool")), Help: written.Help, File: p.Manifest.Path, Line: p.Manifest.Line(key),
 		})
 	}
+	driverFlags, driverNames := map[string]string{}, flags.Names()
+	for _, flag := range slices.Backward(flags.All()) {
+		if flag.Option {
+			driverFlags[p.optionFor(flag.Name, flag.Arity == flags.None)] = flags.Dashed(flag.Name)
+		}
+	}
 	for _, option := range p.Options().Options {
 		listed = append(listed, Flag{
-			Flag: p.spelling(option), Name: option.Name, Type: option.Type, Default: option.Default, Help: option.Help, File: option.File, Line: option.Line,
+			Flag: cmp.Or(driverFlags[option.Name], p.spelling(option, driverNames)),
+			Name: option.Name, Type: option.Type, Default: option.Default, Help: option.Help, File: option.File, Line: option.Line,
 		})
 	}
 	return listed
 }
 
-// spelling prefers a driver flag that sets the option, then its name without the
-// project's prefix, then its own name. One that the driver has taken needs -D.
-func (p *Project) spelling(option options.Option) string {
-	catalog := p.Options()
-	leadsHere := func(name string) bool {
-		matches := catalog.Match(name, option.IsSwitch())
-		written, _, _ := p.Manifest.FlagNamed(name)
-		return len(written.Defines) == 0 && len(matches) == 1 && matches[0].Name == option.Name && !matches[0].Off
+// optionFor names the option that a flag turns on or sets, or gives "".
+func (p *Project) optionFor(flag string, isSwitch bool) string {
+	matches := p.Options().Match(flag, isSwitch)
+	if written, _, _ := p.Manifest.FlagNamed(flag); len(written.Defines) > 0 || len(matches) != 1 || matches[0].Off {
+		return ""
 	}
-	for _, flag := range flags.All() {
-		if flag.Option && (flag.Arity == flags.None) == option.IsSwitch() && leadsHere(flag.Name) {
-			return flags.Dashed(flag.Name)
-		}
-	}
-	short := catalog.ShortFlag(option)
-	abbreviates := slices.ContainsFunc(flags.Names(), func(name string) bool { return strings.HasPrefix(name, short) })
-	if !abbreviates && len(catalog.Own(short)) == 0 && leadsHere(short) {
+	return matches[0].Name
+}
+
+// spelling prefers an option's name without the project's prefix to its own name.
+// One that the driver has taken needs -D.
+func (p *Project) spelling(option options.Option, driverNames []string) string {
+	short := p.Options().ShortFlag(option)
+	abbreviates := slices.ContainsFunc(driverNames, func(name string) bool { return strings.HasPrefix(name, short) })
+	if !abbreviates && len(p.Options().Own(short)) == 0 && p.optionFor(short, option.IsSwitch()) == option.Name {
 		return flags.Dashed(short)
 	}
 	if _, taken := flags.Lookup(option.Flag()); taken {
