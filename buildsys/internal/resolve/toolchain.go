@@ -80,9 +80,11 @@ func idleFlags(v *variant.Variant, generator string) (warnings []string) {
 	}
 	// With several variants, one command line serves those that have the backend and those that lack it.
 	if v.Name == "" && !v.Flags.Has("fallback_to_cpu") {
-		needs(v.Uses("cuda"), "--use_cuda", "cuda_home", "cuda_version", "cuda_architectures", "cudnn_home", "nvcc_threads")
+		for _, backend := range toolchains.Backends() {
+			needs(v.Uses(backend), "--use_"+backend, backend+"_home")
+		}
+		needs(v.Uses("cuda"), "--use_cuda", "cuda_version", "cuda_architectures", "cudnn_home", "nvcc_threads")
 		needs(v.Uses("dml"), "--use_dml", "dml_path")
-		needs(v.Uses("xnnpack"), "--use_xnnpack", "xnnpack_home")
 		needs(v.Platform.Arch == "riscv64", "--platform linux-riscv64", "riscv_toolchain_root", "riscv_qemu_path")
 	}
 	needs(generator == "Xcode", "--use_xcode", "xcode_code_signing_team_id", "xcode_code_signing_identity")
