@@ -79,10 +79,9 @@ func (s *session) printFindings(findings []toolchains.Finding) {
 			lines = []string{f.Path + " (" + f.Detail + ")"}
 		}
 		row := []string{f.Name, f.Status, f.Version}
+		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 		for line := range strings.SplitSeq(strings.Join(lines, "\n"), "\n") {
-			if line != "" {
-				rows, row = append(rows, append(row, line)), make([]string, 3)
-			}
+			rows, row = append(rows, append(row, line)), make([]string, 3)
 		}
 	}
 	report.Table(s.Stdout, rows)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/crosswright/crosswright/internal/suggest"
+	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
 // A leading $ is matched so that CMake's and the shell's ${name} can be left alone.
@@ -17,10 +18,11 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 // SDKPlaceholders lists the names that stand for the folders of a build and its SDKs.
 func SDKPlaceholders() []string {
-	return []string{
-		"source_dir", "build_dir", "config", "platform",
-		"cuda_home", "cudnn_home", "dml_path", "xnnpack_home", "android_ndk_path",
+	names := []string{"source_dir", "build_dir", "config", "platform", "cudnn_home", "android_ndk_path"}
+	for _, backend := range toolchains.Backends() {
+		names = append(names, strings.Replace(backend+"_home", "dml_home", "dml_path", 1)) // each is named after its flag
 	}
+	return names
 }
 
 // Expand replaces each {name} or {name:argument} in text for which lookup has
