@@ -46,8 +46,7 @@ func explainFullDisk(err error) error {
 		explained = append(explained, p)
 		said := strings.ToLower(p.Error())
 		if p.Code != problem.TestFailed && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) }) {
-			p.Code, p.Summary, p.Found, p.Fix = problem.Failed, "the disk is full", p.Summary, freeSpaceFix
-			p.At("", 0)
+			*p = problem.Problem{Code: problem.Failed, Summary: "the disk is full", Found: p.Summary, Output: p.Output, Fix: freeSpaceFix, Log: p.Log}
 		}
 	}
 	return errors.Join(explained...)

@@ -16,7 +16,8 @@ import (
 type record struct {
 	steps    map[string]*stepRecord
 	order    []*stepRecord
-	variants []string
+	variants []string // with the names of those that a step spans
+	rows     []string // without
 	several  bool // steps of different variants may overlap
 	repeat   map[string]string
 	warned   []problem.Problem
@@ -42,6 +43,9 @@ func (r *record) begin(steps []plan.Step, repeat map[string]string) {
 		r.steps[step.Name], r.order = s, append(r.order, s)
 		if step.Variant != "" && !slices.Contains(r.variants, step.Variant) {
 			r.variants = append(r.variants, step.Variant)
+			if len(step.Covers) == 0 {
+				r.rows = append(r.rows, step.Variant)
+			}
 		}
 	}
 }
@@ -109,7 +113,7 @@ func (r *record) table() [][]string {
 		}
 	}
 	rows := [][]string{heading}
-	for _, variant := range r.variants {
+	for _, variant := range r.rows {
 		row := []string{variant}
 		for _, column := range heading[1:] {
 			row = append(row, r.cell(variant, column))
@@ -132,7 +136,7 @@ func (r *record) cell(variant, column string) string {
 	bestFirst := []event.Status{"", event.UpToDate, event.Done, event.Skipped, event.NotRun, event.Stopped, event.Failed}
 	worst, took := 0, time.Duration(0)
 	for _, step := range r.order {
-		if step.Variant == variant && step.column() == column {
+		if (step.Variant == variant || slices.Contains(step.Covers, variant)) && step.column() == column {
 			worst, took = max(worst, slices.Index(bestFirst, step.end.Status)), took+step.end.Duration
 		}
 	}

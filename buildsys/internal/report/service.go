@@ -102,7 +102,7 @@ func markdownSummary(run *record, problems []*problem.Problem) string {
 	escape := regexp.MustCompile("[\\\\`*_|<>&\\[\\]~$#]")
 	var text strings.Builder
 	text.WriteString("### Crosswright\n\n")
-	if len(run.variants) > 0 {
+	if len(run.rows) > 0 {
 		for i, row := range run.table() {
 			for _, cell := range row {
 				text.WriteString("| " + escape.ReplaceAllString(cell, `\$0`) + " ")
