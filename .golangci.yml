@@ -17,6 +17,13 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    errcheck:
+      exclude-functions: # each changes its problem in place, and returns it for chaining
+        - (*github.com/crosswright/crosswright/internal/problem.Problem).At
+        - (*github.com/crosswright/crosswright/internal/problem.Problem).WithFix
+        - (*github.com/crosswright/crosswright/internal/problem.Problem).WithFound
+        - (*github.com/crosswright/crosswright/internal/problem.Problem).WithFrom
+        - (*github.com/crosswright/crosswright/internal/problem.Problem).WithOutput
     funlen:
       lines: 80
       statements: 50

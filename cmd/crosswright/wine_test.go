@@ -62,8 +62,8 @@ func (c *checkout) forWine(command []string, packages ...string) {
 
 func TestUnitTestsPassOnWindows(t *testing.T) {
 	packages := []string{
-		"./internal/files", "./internal/host", "./internal/proc",
-		"./buildsys/internal/flags", "./buildsys/internal/manifest", "./buildsys/internal/tests/junit",
+		"./internal/files", "./internal/host", "./internal/proc", "./internal/archive",
+		"./buildsys/internal/flags", "./buildsys/internal/manifest", "./buildsys/internal/options", "./buildsys/internal/request",
 	}
 	built := underWine(t)
 	built.forWine([]string{"test", "-c", "-vet=off"}, packages...)
