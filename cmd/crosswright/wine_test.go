@@ -105,7 +105,7 @@ func everyStageOnWindows(c *checkout, crosswright func(...string) []string) {
 	c.says(c.read("build/windows-x64/Debug/CMakeCache.txt"), "P_FAST:STRING=ON\r\n", "TEXT:STRING="+value+"\r\n")
 
 	// However the project's folder is spelt, it is the same tree.
-	for _, dir := range []string{".", windowsPath(c.dir), "z:" + c.dir + "/", c.dir} {
+	for _, dir := range []string{".", windowsPath(c.dir), "z" + windowsPath(c.dir)[1:] + `\`, "Z:" + c.dir, c.dir} {
 		c.says(c.run(crosswright("build", "--p_fast", "-D", "TEXT="+value, "--source_dir", dir)...), "configure  up to date")
 	}
 

@@ -191,7 +191,7 @@ func (p Parser) convert(flag Flag, value string) (string, error) {
 
 // absolute goes by the host that was described, which in tests is not the one that runs.
 func (p Parser) absolute(path string) string {
-	if p.HostOS == "windows" && (strings.HasPrefix(path, `\\`) || strings.HasPrefix(path[1:], `:\`)) {
+	if p.HostOS == "windows" && !filepath.IsAbs(path) && (strings.HasPrefix(path, `\\`) || strings.HasPrefix(path[1:], `:\`)) {
 		return path
 	}
 	return files.Resolve(p.Dir, path)
