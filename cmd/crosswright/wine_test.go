@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,8 +39,13 @@ func underWine(t *testing.T) *checkout {
 	c := emptyCheckout(t)
 	c.env = append(c.env, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "LC_ALL=C.UTF-8", "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
 	c.write("prng.c", processPrng)
+	// An idle shell makes the prefix, and saves each later program from starting wine's services.
+	idle := c.command("wine", "cmd")
+	input, err := idle.StdinPipe()
+	c.must(errors.Join(err, idle.Start()))
+	t.Cleanup(func() { _, _ = input.Close(), idle.Wait() })
+	c.waitFor("wine's prompt", func() bool { return strings.Contains(idle.text(), ">") })
 	if library := filepath.Join(prefix, "drive_c", "windows", "system32", "bcryptprimitives.dll"); !files.IsFile(library) {
-		c.run("wine", "cmd", "/c", "exit") // makes the prefix
 		c.run(testtools.Program(t, "x86_64-w64-mingw32-gcc-posix"), "-shared", "prng.c", "-o", "prng.dll", "-ladvapi32")
 		c.must(files.Copy(c.path("prng.dll"), library))
 	}

@@ -32,6 +32,11 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err := r.writeTolerances(); err != nil {
 		return Result{}, err
 	}
+	release, err := r.holdWine(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer release()
 	tests, err := r.choose(ctx)
 	if makers := makersOfMissing(tests); len(makers) > 0 {
 		if err = r.prepare(ctx, makers); err == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crosswright/crosswright/buildsys/internal/tests/ctest"
 	"github.com/crosswright/crosswright/internal/problem"
@@ -165,4 +166,16 @@ add_test(NAME sound COMMAND true)
 		wantRows(t, result, "skipped broken", "passed sound")
 		wantText(t, result.Reasons(), "CTEST_CUSTOM_TESTS_IGNORE")
 	})
+}
+
+// The script stands in for wine, whose real services other packages' tests may have started already.
+func TestWinesServicesDoNotHoldTheFirstTest(t *testing.T) {
+	o := project(t, "add_test(NAME first COMMAND ${CMAKE_BINARY_DIR}/wine true)")
+	o.Emulator, o.Timeout = []string{filepath.Join(o.Tree, "wine")}, 20*time.Second
+	must(t, os.WriteFile(o.Emulator[0], []byte(`#!/bin/sh
+mkdir services && (while [ -d "$PWD/services" ]; do sleep 0.1; done) &
+until [ -d services ]; do sleep 0.1; done
+if [ "$*" = cmd ]; then echo 'Z:>'; exec cat; fi
+`), 0o777))
+	wantRows(t, run(t, o), "passed first")
 }

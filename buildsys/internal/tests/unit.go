@@ -113,7 +113,7 @@ func baseName(path string) string { return strings.TrimSuffix(filepath.Base(path
 func (r *runner) isEmulator(command string) bool {
 	name := baseName(command)
 	return len(r.Emulator) > 0 && name == baseName(r.Emulator[0]) ||
-		strings.HasPrefix(name, "qemu-") || name == "wine" || name == "wine64"
+		strings.HasPrefix(name, "qemu-") || isWine(command)
 }
 
 // getenv is the value that the test gives a variable, by property or by `env`.
