@@ -49,8 +49,7 @@ func buildRelease(path, version, goos, goarch string) ([]byte, error) {
 		"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
 		"GOFLAGS=-mod=readonly", "GOFIPS140=off", "GOEXPERIMENT=", "GOWORK=off",
 	}
-	stamp := fmt.Sprintf("-X %s/internal/release.stamped=%s", release.Module, version)
-	if err := run(env, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+stamp, "-o", path, "./cmd/crosswright"); err != nil {
+	if err := run(env, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+release.Stamp(version), "-o", path, "./cmd/crosswright"); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)

@@ -12,6 +12,9 @@ const Module = "github.com/crosswright/crosswright"
 // stamped is set by the linker in release binaries.
 var stamped string
 
+// Stamp is the linker flag that gives a binary its version.
+func Stamp(version string) string { return "-X " + Module + "/internal/release.stamped=" + version }
+
 // Version is such as "v1.2.0", or "devel" for a build that Go gave no version.
 var Version = sync.OnceValue(func() string {
 	if stamped != "" {
