@@ -65,23 +65,28 @@ func withWord(list, word string) string {
 	return strings.TrimSpace(list + " " + word)
 }
 
-// azureMatrix names each job with letters, digits and underscores, starting with
-// a letter. Azure makes each key an environment variable, and OS and PLATFORM
-// there would upset Windows tools and MSBuild, so those are spelled otherwise.
-func azureMatrix(entries []matrixEntry) map[string]map[string]string {
+// azureEntry becomes a job's environment, where OS and PLATFORM would upset Windows tools and MSBuild.
+type azureEntry struct {
+	Variant  string `json:"variant"`
+	Platform string `json:"target_platform"`
+	OS       string `json:"target_os"`
+	Config   string `json:"config"`
+	Backends string `json:"backends"`
+}
+
+// azureMatrix names each job with letters, digits and underscores, starting with a letter.
+func azureMatrix(entries []matrixEntry) map[string]azureEntry {
 	other := regexp.MustCompile(`\W`)
-	jobs := map[string]map[string]string{}
+	jobs := map[string]azureEntry{}
 	for _, entry := range entries {
 		name := other.ReplaceAllString(entry.Variant, "_")
 		if name[0] <= '9' {
 			name = "v" + name
 		}
-		for jobs[name] != nil {
+		for jobs[name].Variant != "" {
 			name += "_"
 		}
-		jobs[name] = map[string]string{
-			"variant": entry.Variant, "target_platform": entry.Platform, "target_os": entry.OS, "config": entry.Config, "backends": entry.Backends,
-		}
+		jobs[name] = azureEntry(entry)
 	}
 	return jobs
 }
