@@ -4,7 +4,6 @@ package buildsys
 
 import (
 	"context"
-	"io"
 	"os"
 
 	"github.com/mattn/go-colorable"
@@ -27,7 +26,7 @@ func Run(ctx context.Context, args ...string) error {
 	ctx, release := stopOnSignals(ctx)
 	defer release()
 	dir, _ := os.Getwd() // a folder that is gone holds no project, which is then reported
-	var stderr io.Writer = colorable.NewColorableStderr()
+	stderr := colorable.NewColorableStderr()
 	code, err := driver.Run(ctx, driver.Invocation{
 		Args: args, Dir: files.Resolve("", dir), Host: host.Current(os.Environ()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: stderr, Columns: columns,
 	})

@@ -45,4 +45,12 @@ if(ANDROID AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   variable_watch(CMAKE_CURRENT_LIST_DIR _crosswright_replace_discovery)
 
   cmake_policy(POP)
+elseif(CMAKE_CROSSCOMPILING AND (WIN32 OR NOT CMAKE_CROSSCOMPILING_EMULATOR))
+  # With no emulator, discovery would fail the build. Wine, unless it is up already, takes
+  # longer to start and end than discovery allows, and the test stage keeps it up.
+  foreach(_crosswright_framework IN ITEMS GTEST CATCH)
+    if(NOT DEFINED CMAKE_${_crosswright_framework}_DISCOVER_TESTS_DISCOVERY_MODE)
+      set(CMAKE_${_crosswright_framework}_DISCOVER_TESTS_DISCOVERY_MODE PRE_TEST)
+    endif()
+  endforeach()
 endif()

@@ -69,13 +69,13 @@ func sortUnread(v *variant.Variant, cache cmake.Cache, unused []string) (warning
 			continue
 		}
 		catalog := v.Project.Options()
-		real := slices.Concat(catalog.Names(), slices.DeleteFunc(slices.Sorted(maps.Keys(cache)), func(name string) bool {
+		known := slices.Concat(catalog.Names(), slices.DeleteFunc(slices.Sorted(maps.Keys(cache)), func(name string) bool {
 			return slices.Contains(unused, name) || cache[name].Type == "INTERNAL" || cache[name].Type == "STATIC" || strings.HasPrefix(name, "CROSSWRIGHT_")
 		}), []string{"BUILD_SHARED_LIBS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "CMAKE_CUDA_ARCHITECTURES"})
 		p := problem.New(problem.Usage, "nothing reads %s", d.Name).WithFrom("%s", d.From)
 		option, declared := catalog.Named(d.Name)
-		switch meant := suggest.OneSlip(d.Name, real); {
-		case declared || catalog.Read[d.Name] || slices.Contains(real, d.Name):
+		switch meant := suggest.OneSlip(d.Name, known); {
+		case declared || catalog.Read[d.Name] || slices.Contains(known, d.Name):
 			p.At(option.File, option.Line).WithFound("the project or CMake knows it, but does not reach it in this build")
 		case meant != "" && !isSibling(d.Name, meant):
 			p.Summary += "; did you mean " + meant + "?"

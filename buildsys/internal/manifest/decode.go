@@ -125,7 +125,7 @@ func (m *Manifest) notOneOf(key, summary, given string, choices []string) error 
 	if nearest := suggest.Nearest(given, choices); nearest != "" {
 		return m.Problem(key, "%s; did you mean %s?", summary, nearest)
 	}
-	return m.Problem(key, "%s", summary).WithFix("use one of: %s", strings.Join(choices, ", "))
+	return m.Problem(key, "%s", summary).WithFix("use one of: %s\nor, if the file is for a newer Crosswright, upgrade", strings.Join(choices, ", "))
 }
 
 func (m *Manifest) inFileOrder(table string, names []string) []string {

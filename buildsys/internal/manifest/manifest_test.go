@@ -10,7 +10,7 @@ import (
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"[project]\nnmae = 'x'":                  ":2: unknown key project.nmae; did you mean name?",
+		"[project]\nnaem = 'x'":                  ":2: unknown key project.naem; did you mean name?",
 		"\n[projcet]":                            ":2: unknown key projcet; did you mean project?",
 		"[project]\nversion = 1.4":               ":2: project.version must be text in quotes",
 		"[project]\nname = 'a'\nname = 'b'":      ":3: this is not valid TOML",
@@ -34,7 +34,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestAllFaultsAreReportedTogether(t *testing.T) {
-	_, err := parse(FileName, "[project]\nnmae = 'x'\nurl = 1\n[tsets]")
+	_, err := parse(FileName, "[project]\nnaem = 'x'\nurl = 1\n[tsets]")
 	if got := len(problem.All(err)); got != 3 {
 		t.Errorf("got %d problems, want 3: %v", got, err)
 	}

@@ -18,7 +18,7 @@ type record struct {
 	order    []*stepRecord
 	variants []string // with the names of those that a step spans
 	rows     []string // without
-	several  bool // steps of different variants may overlap
+	several  bool     // steps of different variants may overlap
 	repeat   map[string]string
 	warned   []problem.Problem
 	compiles []event.Event // all of them for a trace, else the slowest
