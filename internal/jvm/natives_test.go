@@ -106,7 +106,7 @@ func TestThousandsOfMissingMethodsMakeAShortReport(t *testing.T) {
 	}
 	f := newFixture(t, map[string]string{"main/java/odd/A.java": "package odd; class A {\n" + class.String() + "}"})
 	_, err := f.desktop().CheckJNI(map[string][]string{"host": {f.library("a.so", code.String(), "gcc", "-fPIC", "-xc")}})
-	wantProblem(t, err, problem.AuditFailed, "A.java:2: the native method odd.A.f0()", "Java_old_A_f0, which matches no method", "and 2975 more")
+	wantProblem(t, err, problem.AuditFailed, "A.java:2: the native method odd.A.f0()", "Java_old_A_f0, which matches no method", "and 2972 more")
 	if count := len(problem.All(err)); count != 21 {
 		t.Errorf("%d problems", count)
 	}

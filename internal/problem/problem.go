@@ -140,7 +140,7 @@ func Join(problems []Problem) error {
 
 // Few spells a list for a message, with its first few items.
 func Few(items []string) string {
-	const most = 5
+	const most = 8
 	if len(items) <= most {
 		return strings.Join(items, ", ")
 	}

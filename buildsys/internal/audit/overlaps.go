@@ -36,7 +36,7 @@ func Overlaps(paths []string) []*problem.Problem {
 			if len(shared) > 0 && other.wheel.Distribution != wheel.Distribution && sameMachines(other.wheel, wheel) {
 				slices.Sort(shared)
 				warnings = append(warnings, problem.New(problem.AuditFailed, "installs the same files as %s, so with both installed the later overwrites the earlier", filepath.Base(other.file)).
-					At(file, 0).WithFound("%s", printable(someOf(shared))).
+					At(file, 0).WithFound("%s", printable(problem.Few(shared))).
 					WithFix("tell users to uninstall one before they install the other, or give one of them only files of its own"))
 			}
 		}

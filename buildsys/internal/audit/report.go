@@ -94,10 +94,10 @@ func (r *Report) problems(severity Severity) []*problem.Problem {
 		}
 		var found []string
 		if len(f.Symbols) > 0 {
-			found = append(found, printable(someOf(f.Symbols)))
+			found = append(found, printable(problem.Few(f.Symbols)))
 		}
 		if others := paths[key(f)][1:]; len(others) > 0 {
-			found = append(found, "the same in "+printable(someOf(others)))
+			found = append(found, "the same in "+printable(problem.Few(others)))
 		}
 		all = append(all, p.WithFound("%s", strings.Join(found, "\n")))
 	}
@@ -137,7 +137,7 @@ func (r *Report) Heading() string {
 		details = append(details, "requires "+requirement.String())
 	}
 	if len(r.Statement.Provided) > 0 {
-		details = append(details, "provided: "+someOf(r.Statement.Provided))
+		details = append(details, "provided: "+problem.Few(r.Statement.Provided))
 	}
 	return printable(fmt.Sprintf("%s: %s (%s)", r.File, verdict, strings.Join(details, "; ")))
 }
@@ -180,15 +180,6 @@ func count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprint(n, " ", many)
-}
-
-// someOf lists the first few names; --json has them all.
-func someOf(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
 
 // printable keeps names from a stranger's file from steering a terminal or a CI log.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crosswright/crosswright/internal/binfile"
+	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // oldestClaimed is the oldest system that a binary must load on, and what says so.
@@ -63,7 +64,7 @@ func (p *pack) checkGlibc(b *binary, oldest, source string) {
 	needed := oldestGlibc(b.File, b.bundles)
 	p.record(Finding{
 		Severity: Error, Check: "version", Path: b.name, Symbols: symbolsOf(b, tooNew),
-		Message: fmt.Sprintf("needs a system with glibc %s or newer (%s), but %s admits %s", needed, someOf(tooNew), source, oldest),
+		Message: fmt.Sprintf("needs a system with glibc %s or newer (%s), but %s admits %s", needed, problem.Few(tooNew), source, oldest),
 		Fix:     fmt.Sprintf("build it on a system or sysroot with glibc %s, or raise %s to %s", oldest, source, needed),
 	})
 }

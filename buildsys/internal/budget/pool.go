@@ -18,9 +18,6 @@ type Pool struct {
 // NewPool counts size slots in this process.
 func NewPool(size int) *Pool { return &Pool{size: size, free: size, users: 1} }
 
-// Size is the most jobs at once.
-func (p *Pool) Size() int { return p.size }
-
 // Divide says how many variants still have work, and so what a fair share is.
 func (p *Pool) Divide(users int) {
 	p.mutex.Lock()

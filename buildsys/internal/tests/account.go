@@ -106,7 +106,7 @@ func (r *runner) forgive(p *part, rows []Row, intended bool) []Row {
 	}
 	if !intended {
 		r.warn(problem.New(problem.TestFailed, "%s exited with code 0 and so passed, although it reported failing cases", p.unit.test.Name).
-			WithFound("%s", firstFew(failed)).WithFix("unless that is meant, have its main return the result of RUN_ALL_TESTS()"))
+			WithFound("%s", problem.Few(failed)).WithFix("unless that is meant, have its main return the result of RUN_ALL_TESTS()"))
 	}
 	return rows
 }
@@ -171,7 +171,7 @@ func (r *runner) unreportedRows(u *unit, reported []Row) []Row {
 	}
 	if len(unfiltered) > 0 {
 		r.warn(problem.New(problem.TestFailed, "%s ran cases that a skip rule leaves out", u.test.Name).
-			WithFound("%s", firstFew(unfiltered)).WithFix("its main or its wrapper sets a filter of its own: have it add to the one that it is given"))
+			WithFound("%s", problem.Few(unfiltered)).WithFix("its main or its wrapper sets a filter of its own: have it add to the one that it is given"))
 	}
 	switch {
 	case len(reported) == 0 && (len(rows) == 0 || len(missing) > 0):
@@ -180,7 +180,7 @@ func (r *runner) unreportedRows(u *unit, reported []Row) []Row {
 		for _, name := range missing {
 			rows = append(rows, Row{Case: name, Status: NotRun, Reason: u.test.Name + " lists it, but did not run it"})
 		}
-		rows = append(rows, Row{Status: Failed, Reason: fmt.Sprintf("did not run %d of the cases that it lists", len(missing)), Output: firstFew(missing)})
+		rows = append(rows, Row{Status: Failed, Reason: fmt.Sprintf("did not run %d of the cases that it lists", len(missing)), Output: problem.Few(missing)})
 	}
 	return rows
 }

@@ -81,14 +81,6 @@ func tail(output string, lines int) string {
 	return text
 }
 
-func firstFew(names []string) string {
-	const few = 10
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
-}
-
 func totalDuration(rows []Row) time.Duration {
 	var total time.Duration
 	for _, row := range rows {

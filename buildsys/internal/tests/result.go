@@ -60,7 +60,7 @@ func (r Result) Err() error {
 		all = append(all, p)
 	}
 	if len(r.moreFailures) > 0 {
-		p := problem.New(problem.TestFailed, "%d more failed", len(r.moreFailures)).WithFound("%s", firstFew(r.moreFailures))
+		p := problem.New(problem.TestFailed, "%d more failed", len(r.moreFailures)).WithFound("%s", problem.Few(r.moreFailures))
 		p.Log = r.Log
 		all = append(all, p)
 	}

@@ -12,18 +12,20 @@ import (
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
+const lockFile = "lock"
+
 // Lock makes the tree if need be, and waits for its turn on it. If it must wait,
 // it first calls waiting with what the holder said of itself.
 func (t Tree) Lock(ctx context.Context, self string, waiting func(holder string)) (unlock func(), err error) {
-	told := false
+	told, vanished := false, 0
 	for ctx.Err() == nil {
 		lock, err := t.tryLock()
 		switch {
 		case lock != nil:
 			_ = os.WriteFile(t.Path("holder"), []byte(self), 0o666) // only for the message of a run that waits
 			return func() { _ = lock.Close() }, nil
-		case errors.Is(err, fs.ErrNotExist) && told:
-			// The holder was cleaning, and removed the folder under us.
+		case errors.Is(err, fs.ErrNotExist) && vanished < 10:
+			vanished++ // a run that was cleaning removed the folder under us
 		case err != nil:
 			return nil, problem.New(problem.Usage, "cannot write to the build folder %s", t.Dir).
 				WithFound("%v", err).WithFix("name a folder that you can write to with --build_dir")
@@ -38,10 +40,10 @@ func (t Tree) Lock(ctx context.Context, self string, waiting func(holder string)
 }
 
 func (t Tree) tryLock() (*flock.Flock, error) {
-	if err := t.create(); err != nil {
+	if err := os.MkdirAll(t.Path(), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(t.Path("lock"), flock.SetPermissions(0o666))
+	lock := flock.New(t.Path(lockFile), flock.SetPermissions(0o666))
 	if locked, err := lock.TryLock(); !locked {
 		return nil, err
 	}
@@ -50,6 +52,9 @@ func (t Tree) tryLock() (*flock.Flock, error) {
 	current, err := os.Stat(lock.Path())
 	if heldErr != nil || err != nil || !os.SameFile(held, current) {
 		return nil, lock.Close()
+	}
+	if err := t.markIfEmpty(); err != nil {
+		return nil, errors.Join(err, lock.Close())
 	}
 	return lock, nil
 }

@@ -37,31 +37,36 @@ func (t Tree) BelongsToAnother(root string) bool {
 }
 
 // Remove deletes a locked tree, and the folders up to top that this leaves empty.
-// The marks go last, so that a removal that is cut short can be finished.
+// The marks go late, so that a removal that is cut short can be finished. The lock
+// goes last: from then on another run may be at work here.
 func (t Tree) Remove(top string, unlock func()) error {
 	defer unlock()
-	entries, err := os.ReadDir(t.Dir)
-	faults := []error{err, t.BeginConfigure()}
-	for _, entry := range entries {
-		if entry.Name() != Folder {
-			faults = append(faults, os.RemoveAll(filepath.Join(t.Dir, entry.Name())))
-		}
-	}
-	if err := errors.Join(faults...); err != nil {
+	if err := errors.Join(t.BeginConfigure(), removeAllBut(t.Dir, Folder)); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(t.Path()); err != nil {
-		// Windows does not delete a file that is open.
-		unlock()
-		if err := os.RemoveAll(t.Path()); err != nil {
-			return err
-		}
+	if err := removeAllBut(t.Path(), lockFile); err != nil {
+		return err
 	}
-	for dir := t.Dir; files.Within(top, dir); dir = filepath.Dir(dir) {
+	if os.Remove(t.Path(lockFile)) != nil {
+		// Windows does not delete a file that is open, here or in a run that waits.
+		unlock()
+		_ = os.Remove(t.Path(lockFile))
+	}
+	for dir := t.Path(); files.Within(top, dir); dir = filepath.Dir(dir) {
 		// Remove fails on a folder that holds anything, but would take a link.
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
 			break
 		}
 	}
 	return nil
+}
+
+func removeAllBut(dir, keep string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Name() != keep {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
 }

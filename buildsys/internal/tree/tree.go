@@ -40,7 +40,7 @@ const (
 )
 
 // IsOurs reports whether Crosswright made the folder, or found it empty.
-func (t Tree) IsOurs() bool { return files.IsFile(t.Path(madeMark)) }
+func (t Tree) IsOurs() bool { return files.IsFile(t.Path(madeMark)) || t.isEmpty() }
 
 // Take records that the tree's cache is Crosswright's from now on.
 func (t Tree) Take() error { return files.Write(t.Path(takenMark), nil) }
@@ -55,14 +55,15 @@ func (t Tree) BeginConfigure() error { return files.Write(t.Path(unfinishedMark)
 // IsUnfinished reports whether the last configure failed, or was cut short.
 func (t Tree) IsUnfinished() bool { return files.IsFile(t.Path(unfinishedMark)) }
 
-// create makes the tree's .crosswright folder.
-func (t Tree) create() error {
-	if err := os.MkdirAll(t.Path(), 0o777); err != nil {
-		return err
+// isEmpty reports whether the tree holds nothing but its .crosswright folder.
+func (t Tree) isEmpty() bool {
+	entries, _ := os.ReadDir(t.Dir)
+	return len(entries) == 1 && entries[0].Name() == Folder
+}
+
+func (t Tree) markIfEmpty() error {
+	if files.IsFile(t.Path(madeMark)) || !t.isEmpty() {
+		return nil
 	}
-	// Judging by what the folder holds now also mends a run that was killed just here.
-	if entries, _ := os.ReadDir(t.Dir); len(entries) == 1 && !t.IsOurs() {
-		return os.WriteFile(t.Path(madeMark), nil, 0o666)
-	}
-	return nil
+	return os.WriteFile(t.Path(madeMark), nil, 0o666)
 }
