@@ -62,8 +62,8 @@ func command(v *variant.Variant) proc.Command {
 }
 
 func run(ctx context.Context, job *plan.Job, v *variant.Variant, c proc.Command) error {
-	if v.Kept && len(v.State.Flags) > 0 {
-		job.Note("keeping the tree's flags: %s", proc.Quote(v.Host.OS, v.TreeFlags().Args()...))
+	for _, note := range v.KeptNotes() {
+		job.Note("%s", note)
 	}
 	for i := range v.Warnings {
 		job.Warn(&v.Warnings[i])

@@ -1,6 +1,6 @@
 # Keeps the folders that a build ran in, and its time, out of what it makes. It
 # applies to every build, so that packaging one compiles nothing again. Debug
-# information keeps its real paths in Debug builds, for debuggers.
+# builds keep their real paths, for debuggers.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
@@ -18,7 +18,7 @@ function(_crosswright_map_folder folder name)
   set(paths "${folder}" "${real}")
   list(REMOVE_DUPLICATES paths)
   set(shipped "$<NOT:$<CONFIG:Debug>>")
-  set(not_test "$<NOT:$<BOOL:$<TARGET_PROPERTY:CROSSWRIGHT_IS_TEST>>>")
+  set(not_test "$<AND:${shipped},$<NOT:$<BOOL:$<TARGET_PROPERTY:CROSSWRIGHT_IS_TEST>>>>")
   foreach(path IN LISTS paths)
     string(REPLACE ">" "$<ANGLE-R>" map "${path}=${name}")
     foreach(language IN ITEMS C CXX)
@@ -64,12 +64,13 @@ function(_crosswright_adjust_targets)
     list(POP_FRONT folders folder)
     get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
     get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    get_directory_property(tests DIRECTORY "${folder}" TESTS)
     list(APPEND folders ${children})
     file(RELATIVE_PATH place "${CMAKE_SOURCE_DIR}" "${folder}")
     foreach(target IN LISTS targets)
       get_target_property(type ${target} TYPE)
       # Tests often find their data from __FILE__, and are not shipped.
-      if("/${place}/" MATCHES "/(unit_?)?[Tt]est(s|ing)?/" OR (type STREQUAL "EXECUTABLE" AND target MATCHES "[Tt]est"))
+      if("/${place}/" MATCHES "/(unit_?)?[Tt]est(s|ing)?/" OR (type STREQUAL "EXECUTABLE" AND (target MATCHES "[Tt]est" OR target IN_LIST tests)))
         set_property(TARGET ${target} PROPERTY CROSSWRIGHT_IS_TEST TRUE)
       endif()
       if(type STREQUAL "SHARED_LIBRARY")

@@ -102,7 +102,7 @@ func (l *BuildLog) Failure(tree string, cause error) *problem.Problem {
 	}
 	// GCC and Clang; then MSVC and nvcc; then CMake.
 	located := regexp.MustCompile(`^\s*(?:(\S.*?):(\d+)(?::\d+)?|(\S.*?)\((\d+)(?:,\d+)?\) ?): (?:fatal |catastrophic )?error[^:]*: *(.*)|^CMake Error at (.+):(\d+)`)
-	unlocated := regexp.MustCompile(`undefined (reference|symbol)|multiple definition|(?i:\berror\b)|\*\*\* `)
+	unlocated := regexp.MustCompile(`undefined (reference|symbol)|multiple definition|: cannot (find|open) |(?i:\berror\b)|\*\*\* `)
 	isError := func(line string) bool { return located.MatchString(line) }
 	first := slices.IndexFunc(lines, isError)
 	if first < 0 {

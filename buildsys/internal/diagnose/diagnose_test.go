@@ -37,6 +37,13 @@ func TestTheFirstErrorIsFoundInEachCompilersWords(t *testing.T) {
 	}
 }
 
+func TestTheLinkersOwnWordsAreShownUnderMake(t *testing.T) {
+	log := buildLog("[100%] Linking\n/usr/bin/ld: cannot find -lx\ncollect2: error: ld returned 1\nmake[2]: *** [app] Error 1")
+	if p := log.Failure("tree", errors.New("exit 2")); !strings.HasPrefix(p.Output, "/usr/bin/ld: cannot find -lx") {
+		t.Error(p)
+	}
+}
+
 func TestOnlyAKilledCompilerIsBlamedOnMemory(t *testing.T) {
 	for output, killed := range map[string]bool{
 		"FAILED: a.cu.o\nnvcc\nnvcc error   : 'cicc' died due to signal 9 (Kill signal)": true,

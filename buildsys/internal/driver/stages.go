@@ -131,8 +131,8 @@ func (s *session) ready(v *variant.Variant) error {
 	if err := v.SaveSetup(); err != nil || s.request.Stages.Mode != request.Never || v.State == nil {
 		return err
 	}
-	if len(v.State.Flags) > 0 {
-		s.note("keeping the tree's flags: %s", proc.Quote(s.Host.OS, v.State.Flags.Args()...))
+	for _, note := range v.KeptNotes() {
+		s.note("%s", note)
 	}
 	s.warn(problem.Join(v.Warnings))
 	if v.Flags.Has("strict") {

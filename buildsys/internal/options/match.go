@@ -33,6 +33,12 @@ func (c *Catalog) Match(flag string, isSwitch bool) []Match {
 			}
 		}
 	}
+	if isSwitch && len(asked) > 1 && isNegation(asked[0]) {
+		if own := slices.DeleteFunc(x.named(asked[1:]), unfit); len(own) == 1 {
+			own[0].Off = true
+			return own
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Read)) {
 		if _, declared := c.Named(name); !declared && slices.Equal(words(name), prefixed) {
 			return []Match{{Option: Option{Name: name, Type: map[bool]string{true: "BOOL", false: "STRING"}[isSwitch]}}}

@@ -13,14 +13,16 @@ type meaning struct {
 }
 
 func isVerb(word string) bool {
-	return slices.Contains([]string{"USE", "ENABLE", "WITH", "BUILD", "DISABLE", "NO", "WITHOUT"}, word)
+	return slices.Contains([]string{"USE", "ENABLE", "WITH", "BUILD"}, word) || isNegation(word)
 }
+
+func isNegation(word string) bool { return word == "DISABLE" || word == "NO" || word == "WITHOUT" }
 
 func meaningOf(name []string) meaning {
 	var m meaning
 	for len(name) > 1 && isVerb(name[0]) {
 		m.verb, name = name[0], name[1:]
-		m.negated = m.negated != slices.Contains([]string{"DISABLE", "NO", "WITHOUT"}, m.verb)
+		m.negated = m.negated != isNegation(m.verb)
 	}
 	if last := len(name) - 1; last > 0 && slices.Contains([]string{"ENABLE", "ENABLED", "BINDINGS", "BINDING"}, name[last]) {
 		name = name[:last]

@@ -85,6 +85,7 @@ func TestMatchPrefersAMissToAGuess(t *testing.T) {
 		{"DEMO_CUDA_GRAPHS OTHER_CUDA", "use_cuda", "NONE"},
 		{"DEMO_ENABLE_GPU", "use_cuda", "DEMO_ENABLE_GPU"},
 		{"DEMO_ENABLE_GPU DEMO_OPENCL", "use_cuda", "NONE"},
+		{"DEMO_BUILD_TESTS", "no_demo_build_tests", "!DEMO_BUILD_TESTS"},
 		{"ENABLE_RTTI", "disable_rtti", "!ENABLE_RTTI"},
 		{"DEMO_BUILD_STATIC_LIB", "build_shared_lib", "!DEMO_BUILD_STATIC_LIB"},
 		{"DEMO_USE_STATIC_LIBS", "build_shared_lib", "NONE"},

@@ -98,6 +98,6 @@ func without(r *request.Request, v variant.Variant, dropped []string) variant.Va
 		v.Tree.Dir = filepath.Join(filepath.Dir(parent), after, v.Config)
 	}
 	v.Label = strings.Replace(v.Label, before, after, 1)
-	v.Setup, v.Kept, v.Host = variant.Setup{}, false, r.Host
+	v.Setup, v.Kept, v.IgnoredEnv, v.Host = variant.Setup{}, false, nil, r.Host
 	return v
 }

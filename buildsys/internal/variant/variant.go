@@ -17,6 +17,7 @@ import (
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/platform"
 	"github.com/crosswright/crosswright/internal/problem"
+	"github.com/crosswright/crosswright/internal/proc"
 	"github.com/crosswright/crosswright/internal/toolchains"
 )
 
@@ -39,6 +40,8 @@ type Variant struct {
 	Seen    files.Stamps // of the state and cache at that time, to tell whether another run has changed them since
 	Kept    bool         // the tree's own flags are used, as the command line agrees with them
 	Foreign bool         // something else configured the tree, and it is used as it stands
+
+	IgnoredEnv []string // compiler variables that are set otherwise than when the kept tree was configured
 }
 
 // Setup is what flags, manifest and machine come to. The tree caches it.
@@ -151,6 +154,18 @@ func (v *Variant) TreeFlags() flags.Set {
 		}
 	}
 	return set
+}
+
+// KeptNotes says how a tree that is kept is configured, beyond what the command line shows.
+func (v *Variant) KeptNotes() []string {
+	var notes []string
+	if v.Kept && len(v.State.Flags) > 0 {
+		notes = append(notes, "keeping the tree's flags: "+proc.Quote(v.Host.OS, v.TreeFlags().Args()...))
+	}
+	if len(v.IgnoredEnv) > 0 {
+		notes = append(notes, "keeping the tree's "+strings.Join(v.IgnoredEnv, ", ")+", not this environment's; --update takes the new")
+	}
+	return notes
 }
 
 // HookPath names the file that CMake includes after each project() call.

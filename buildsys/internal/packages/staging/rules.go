@@ -82,7 +82,7 @@ func (s *stager) chooseRules() (rules, error) {
 // installedDirectories lists the folders that cmake --install reaches, parents
 // first. It leaves out those added with EXCLUDE_FROM_ALL, which only the scripts tell.
 func (s *stager) installedDirectories() ([]cmake.Directory, error) {
-	if cmake.IsTrue(s.cache["CMAKE_SKIP_INSTALL_RULES"]) { // any script there is an earlier configure's
+	if len(s.model.Directories) == 0 || cmake.IsTrue(s.cache["CMAKE_SKIP_INSTALL_RULES"]) { // any script there is an earlier configure's
 		return nil, nil
 	}
 	include := regexp.MustCompile(`(?m)^\s*include\("(.+)/` + regexp.QuoteMeta(installScript) + `"\)`)
