@@ -10,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crosswright/crosswright/buildsys/internal/driver"
-	"github.com/crosswright/crosswright/buildsys/internal/report"
 	"github.com/crosswright/crosswright/internal/files"
 	"github.com/crosswright/crosswright/internal/host"
 	"github.com/crosswright/crosswright/internal/problem"
@@ -35,7 +34,7 @@ func Run(ctx context.Context, args ...string) error {
 	}
 	failure := exitError{code: int(code), summary: "crosswright failed"}
 	if all := problem.All(err); len(all) > 0 {
-		failure.summary = report.Redact((&problem.Problem{File: all[0].File, Line: all[0].Line, Summary: all[0].Summary}).Error())
+		failure.summary = problem.Redact((&problem.Problem{File: all[0].File, Line: all[0].Line, Summary: all[0].Summary}).Error())
 	}
 	return failure
 }

@@ -35,6 +35,8 @@ func TestCIMakesEveryVariantOfTheExampleInOneRun(t *testing.T) {
 	}
 	c.says(c.run("env", "-C", "dist", "sha256sum", "--check", "SHA256SUMS"),
 		"linux-x64.tar.gz: OK", "linux-x64-xnnpack.tar.gz: OK", "linux-x64-cuda.tar.gz: OK", "linux-arm64.tar.gz: OK", "windows-x64-dml.zip: OK", "tinyrt-1.4.0.aar: OK")
+	c.run("crosswright", "ci", "--variant", "android", "--stage_only", "parts", "--dist_dir", "whole")
+	c.says(c.read("whole/SHA256SUMS"), "tinyrt-1.4.0.aar")
 	c.says(c.read("report.xml"), `name="android android-arm64-v8a Release"`, `name="Softmax.xnnpack"`)
 }
 

@@ -63,6 +63,9 @@ func TestASecondCheckoutGetsItsObjectsFromRedis(t *testing.T) {
 		second.run("crosswright", "package", "--config", "Debug", "--cache_remote", url, "--verbose", "--json", "--trace", "trace.json")
 	second.says(output, "2 of 2 compiles hit")
 
+	// ccache repeats a URL that it refuses.
+	output += second.exits(1, "crosswright", "build", "--config", "MinSizeRel", "--cache_remote", url+"|shards=a,b")
+
 	stop()
 	down := third.run("crosswright", "build", "--config", "Debug", "Release", "--cache_remote", url)
 	if strings.Count(down, "warning: the remote cache did not answer") != 1 {

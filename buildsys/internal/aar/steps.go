@@ -86,15 +86,9 @@ func (l *library) prepare(earlier []*library) error {
 	return errors.Join(faults...)
 }
 
+// steps makes the AAR under --stage_only too: it has no parts that other machines could add.
 func (l *library) steps() []plan.Step {
 	aar := l.step(plan.Package, "aar", l.publish)
-	if l.first.Flags.Has("stage_only") {
-		aar.Run = func(_ context.Context, job *plan.Job) error {
-			job.Skip("an AAR has no parts to stage: crosswright android makes it whole")
-			return nil
-		}
-		return []plan.Step{aar}
-	}
 	symbols := l.step(plan.Package, "symbols", l.publishSymbols)
 	symbols.Needs = []string{aar.Name}
 	// Packing uses every core, and holds the folder's lock.

@@ -66,8 +66,9 @@ func (r *Replies) File(name string, into any) error {
 	return nil
 }
 
-// Inputs lists the files that configuring read, but for CMake's own and generated ones.
-func (r *Replies) Inputs() ([]string, error) {
+// Inputs lists the files that configuring read, but for generated ones: the
+// project's and its dependencies', and of CMake's own the modules that find packages.
+func (r *Replies) Inputs() (project, findModules []string, err error) {
 	var reply struct {
 		Paths  struct{ Source string }
 		Inputs []struct {
@@ -76,15 +77,19 @@ func (r *Replies) Inputs() ([]string, error) {
 		}
 	}
 	if err := r.Object("cmakeFiles", &reply); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var paths []string
+	seen := map[string]bool{}
 	for _, input := range reply.Inputs {
-		if !input.IsCMake && !input.IsGenerated {
-			paths = append(paths, files.Resolve(reply.Paths.Source, input.Path))
+		switch path := files.Resolve(reply.Paths.Source, input.Path); {
+		case input.IsGenerated || seen[path]:
+		case !input.IsCMake:
+			seen[path], project = true, append(project, path)
+		case strings.Contains(input.Path, "/Modules/Find"):
+			seen[path], findModules = true, append(findModules, path)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(paths))), nil
+	return project, findModules, nil
 }
 
 // Compiler is the one that a tree uses for a language.

@@ -25,6 +25,7 @@ type Preset struct {
 	ToolchainFile string
 	Variables     map[string]string
 	Env           []string // NAME=value
+	ReadEnv       []string // the variables that it expands
 	Files         []string // all that was read, or looked for
 }
 
@@ -44,6 +45,7 @@ type presetReader struct {
 	presets map[string]writtenPreset
 
 	expansions int
+	readEnv    []string
 }
 
 // ReadPreset finds a configure preset of the project whose CMake root is root.
@@ -77,6 +79,7 @@ func ReadPreset(h host.Host, root, name string) (Preset, error) {
 			preset.Env = append(preset.Env, key+"="+r.expand(merged, *value))
 		}
 	}
+	preset.ReadEnv = r.readEnv
 	return preset, nil
 }
 
@@ -173,6 +176,7 @@ func (r *presetReader) expand(preset writtenPreset, text string) string {
 			r.expansions++
 			return r.expand(preset, *own)
 		}
+		r.readEnv = append(r.readEnv, name)
 		return r.host.Getenv(name)
 	})
 }

@@ -1,10 +1,15 @@
 package compile
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/crosswright/crosswright/buildsys/internal/diagnose"
@@ -22,9 +27,12 @@ type attempt struct {
 	v       *variant.Variant
 	tool    tool
 	targets []string
-	limit   int // the most jobs; 0 for as many as the budget gives
-	remote  int // distcc's slots
-	jobs    int // how many the last run had
+	limit   int  // the most jobs; 0 for as many as the budget gives
+	remote  int  // distcc's slots
+	jobs    int  // how many the last run had
+	alone   bool // the job server is not to be used
+
+	external func() bool // whether the tree has external projects
 }
 
 func (a *attempt) run(ctx context.Context) (*diagnose.BuildLog, error) {
@@ -36,7 +44,7 @@ func (a *attempt) run(ctx context.Context) (*diagnose.BuildLog, error) {
 	h := v.Host.Without("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "CMAKE_BUILD_PARALLEL_LEVEL", "CLICOLOR_FORCE").
 		With("NINJA_STATUS=" + diagnose.NinjaStatus).With(secretCacheEnv(v)...)
 	makeflags := ""
-	if limit == 0 && a.remote == 0 {
+	if limit == 0 && a.remote == 0 && !a.alone {
 		makeflags = a.tool.makeflags(ctx, v, slots.JobServer())
 	}
 	var c proc.Command
@@ -74,9 +82,24 @@ func (a *attempt) worthRestarting(log *diagnose.BuildLog) bool {
 	if log.Total-log.Done < 4*a.jobs || !strings.HasPrefix(log.Current, "Building ") || slots.Fair() < 2*a.jobs {
 		return false
 	}
+	// An external project's patch step, once cut short, may not bear being repeated.
+	if a.external() {
+		return false
+	}
 	if slots.Grow(slots.Budget()) >= 2*a.jobs {
 		return true
 	}
 	slots.Shrink(a.jobs)
 	return false
+}
+
+func newAttempt(job *plan.Job, v *variant.Variant, targets []string) *attempt {
+	return &attempt{job: job, v: v, tool: toolOf(v), targets: targets, external: sync.OnceValue(func() bool {
+		file, err := os.Open(filepath.Join(v.Tree.Dir, "build.ninja"))
+		if err != nil {
+			return false
+		}
+		defer file.Close()
+		return regexp.MustCompile(`DESC = Performing \w+ step`).MatchReader(bufio.NewReader(file))
+	})}
 }

@@ -50,7 +50,7 @@ func cacheEnv(v *variant.Variant) []string {
 // which is never shown or stored.
 func secretCacheEnv(v *variant.Variant) []string {
 	if address := v.Flags.Value("cache_remote"); address != "" {
-		return []string{"CCACHE_REMOTE_STORAGE=" + address}
+		return []string{"CCACHE_REMOTE_STORAGE=" + address, "CCACHE_SECONDARY_STORAGE=" + address} // its name before ccache 4.7
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func checkRemoteCache(v *variant.Variant) error {
 	if address == "" {
 		return nil
 	}
-	if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"redis", "redis+unix", "http", "file"}, parsed.Scheme) {
+	if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"redis", "redis+unix", "http", "https", "file"}, parsed.Scheme) {
 		return problem.New(problem.Usage, "--cache_remote needs a URL that ccache takes").
 			WithFix("write redis://HOST[:PORT], http://HOST[:PORT]/PATH or file:/PATH, with special characters in a password percent-encoded")
 	}
@@ -93,7 +93,7 @@ func watchCache(ctx context.Context, v *variant.Variant) func(job *plan.Job, mad
 			counts[strings.TrimSpace(line)]++
 		}
 		noteHits(job, counts["direct_cache_hit"]+counts["preprocessed_cache_hit"], counts["cache_miss"])
-		if counts["remote_storage_error"]+counts["remote_storage_timeout"] > 0 {
+		if counts["remote_storage_error"]+counts["remote_storage_timeout"]+counts["secondary_storage_error"]+counts["secondary_storage_timeout"] > 0 {
 			job.Warn(problem.New(0, "the remote cache did not answer, or refused; the build went on without it").
 				WithFix("check the server and the password in --cache_remote"))
 		}

@@ -76,7 +76,7 @@ func Targets(ctx context.Context, job *plan.Job, v *variant.Variant, targets []s
 
 // build returns how many things it made.
 func build(ctx context.Context, job *plan.Job, v *variant.Variant, targets []string) (int, error) {
-	a := &attempt{job: job, v: v, tool: toolOf(v), targets: targets}
+	a := newAttempt(job, v, targets)
 	reportHits, timeline := watchCache(ctx, v), openTimeline(v)
 	if err := a.askDistcc(ctx); err != nil {
 		return 0, err
@@ -90,6 +90,8 @@ func build(ctx context.Context, job *plan.Job, v *variant.Variant, targets []str
 		switch {
 		case errors.Is(err, errMoreSlots):
 			showRemarks(job, log)
+		case err != nil && ctx.Err() == nil && !a.alone && log.RefusedJobServer():
+			a.alone = true
 		case killed && a.jobs > 1:
 			a.limit, a.remote = a.jobs/2, 0
 			job.Warn(problem.New(0, "a compiler was killed, most likely for lack of memory; going on with %d of %d jobs", a.limit, a.jobs).

@@ -42,6 +42,9 @@ func (t tool) command(v *variant.Variant, targets []string, jobs int) proc.Comma
 		if len(targets) > 0 {
 			c.Argv = slices.Concat(c.Argv, []string{"--target"}, targets)
 		}
+		if v.Generator == "Ninja Multi-Config" && v.Flags.Has("keep_going") {
+			c.Argv = append(c.Argv, "--", "-k0")
+		}
 		if strings.HasPrefix(v.Generator, "Visual Studio") {
 			// MSBuild's nodes would outlive the build, and its job count covers projects, not files.
 			c.Argv = append(c.Argv, "--", "/nodeReuse:false", "/p:UseMultiToolTask=true", "/p:EnforceProcessCountAcrossBuilds=true", "/p:CL_MPCount="+strconv.Itoa(jobs))
@@ -70,7 +73,7 @@ func (t tool) makeflags(ctx context.Context, v *variant.Variant, server *budget.
 	switch {
 	case server == nil:
 	case t.kind == "make":
-		return "-j --jobserver-auth=3,4"
+		return "-j --jobserver-fds=3,4 --jobserver-auth=3,4" // make before 4.2 knows only the first
 	case t.kind == "ninja" && server.Fifo != "" && t.isJobServerClient(ctx, v):
 		return "-j --jobserver-auth=fifo:" + server.Fifo
 	}

@@ -58,7 +58,7 @@ func command(v *variant.Variant) proc.Command {
 		}
 		argv = append(argv, "-D"+strings.TrimSuffix(d.Name+":"+d.Type, ":")+"="+value)
 	}
-	return proc.Command{Argv: argv, Dir: v.Tree.Dir, Env: v.Env}
+	return proc.Command{Argv: argv, Dir: v.Tree.Dir, Env: v.ConfigureEnv}
 }
 
 func run(ctx context.Context, job *plan.Job, v *variant.Variant, c proc.Command) error {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +20,11 @@ const inForceFile = "in-force.txt"
 
 // checkInForce fails for each option asked for that the project overrode or never reached.
 func checkInForce(v *variant.Variant, cache cmake.Cache, unused []string) error {
+	top, _ := os.ReadFile(filepath.Join(v.Project.Root, "CMakeLists.txt")) // CMake has just read it
+	if regexp.MustCompile(`(?im)^\s*set\s*\(\s*CMAKE_PROJECT_INCLUDE\s[^)]*\sCACHE\s`).Match(top) && v.Define("CROSSWRIGHT_PROJECT_INCLUDE") == "" {
+		return problem.New(problem.Usage, "the project has a default for CMAKE_PROJECT_INCLUDE, which Crosswright's own value hides").
+			WithFix("name the project's file with -D CMAKE_PROJECT_INCLUDE=FILE, and both are included")
+	}
 	hidden, err := os.ReadFile(v.Tree.Path(inForceFile))
 	if err != nil {
 		return problem.New(problem.Usage, "the project replaces CMAKE_PROJECT_INCLUDE, through which Crosswright adds and checks its settings").

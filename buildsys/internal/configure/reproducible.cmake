@@ -5,7 +5,7 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
 # The build's search path feeds the linker's build id.
-if(NOT DEFINED CMAKE_BUILD_RPATH_USE_ORIGIN)
+if(NOT DEFINED CMAKE_BUILD_RPATH_USE_ORIGIN AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
   set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 endif()
 

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
@@ -29,11 +31,11 @@ func reset(job *plan.Job, v *variant.Variant) error {
 	}
 	// CMake leaves these behind when a configure no longer writes them.
 	stale := []string{cmake.CacheFile, "CTestTestfile.cmake", "compile_commands.json", filepath.Join(".crosswright", inForceFile)}
-	if v.State != nil && v.State.Compilers.Changed() != "" {
-		// Ninja would keep the objects of the compiler that was replaced; with no log it remakes them.
-		stale = append(stale, ".ninja_log")
-	}
 	var faults []error
+	// A build tool sees neither a compiler that was replaced in place, nor what another tool has compiled.
+	if v.State != nil && (v.State.Compilers.Changed() != "" || v.State.Generator != v.Generator) || old != nil && old["CMAKE_GENERATOR"].Value != v.Generator {
+		faults = append(faults, removeObjects(v.Tree.Dir))
+	}
 	if old != nil && (old["CMAKE_GENERATOR"].Value != v.Generator || old["CMAKE_CACHEFILE_DIR"].Value != filepath.ToSlash(v.Tree.Dir)) {
 		faults = append(faults, resetSubBuilds(v.Tree.Dir))
 	}
@@ -49,6 +51,17 @@ func reset(job *plan.Job, v *variant.Variant) error {
 func resetSubBuilds(tree string) error {
 	return filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == cmake.CacheFile && filepath.Dir(path) != tree && files.IsDir(filepath.Join(filepath.Dir(path), "CMakeFiles")) {
+			return os.Remove(path)
+		}
+		return err
+	})
+}
+
+// removeObjects removes those of CMake's targets, which lie in CMakeFiles/TARGET.dir.
+func removeObjects(tree string) error {
+	object := regexp.MustCompile(`/CMakeFiles/[^/]+\.dir/.*\.(o|obj|gch|pch)$`)
+	return filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && object.MatchString(filepath.ToSlash(strings.TrimPrefix(path, tree))) {
 			return os.Remove(path)
 		}
 		return err

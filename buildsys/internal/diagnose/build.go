@@ -23,6 +23,7 @@ type BuildLog struct {
 	failed     []string // the output of the first failed Ninja edge
 	failedEdge string
 	inEdge     int // 1 before the first failed edge's command line, 2 after it, 3 in a later edge
+	nested     bool
 }
 
 // Add takes the next line, and reports whether it was progress.
@@ -35,7 +36,7 @@ func (l *BuildLog) Add(line string) bool {
 	switch {
 	case isFailure && l.failedEdge == "":
 		l.failedEdge, l.inEdge = edge, 1
-	case isFailure:
+	case isFailure && (!l.nested || l.inEdge != 2):
 		l.inEdge = 3
 	case isChatter(line), l.inEdge == 3:
 	case l.inEdge == 1:
@@ -59,6 +60,11 @@ func (l *BuildLog) progress(line string) bool {
 	done, errDone := strconv.Atoi(strings.TrimSpace(before))
 	total, errTotal := strconv.Atoi(after)
 	if !ok || errDone != nil || errTotal != nil {
+		return false
+	}
+	// The output of a failed edge may be that of a nested build, which counts for itself.
+	if l.inEdge == 2 && (total != l.Total || done != l.Done+1) {
+		l.nested = true
 		return false
 	}
 	l.Done, l.Total, l.Current = done, total, text
@@ -91,6 +97,11 @@ func (l *BuildLog) WasKilled() bool {
 	isObject := regexp.MustCompile(`^[^\[].*\.(o|obj) *$`).MatchString(l.failedEdge)
 	killed := regexp.MustCompile(`(?m)Killed signal terminated|due to signal 9|\[code=137\]|\] (Error 137|Killed)|(^|: | \d+ )Killed\b|virtual memory exhausted|out of memory allocating|error C1060`)
 	return isObject && len(l.failed) == 0 || killed.MatchString(l.failedEdge+"\n"+strings.Join(l.failureLines(), "\n"))
+}
+
+// RefusedJobServer reports whether a nested make before 4.4 aborted on Ninja's named pipe.
+func (l *BuildLog) RefusedJobServer() bool {
+	return slices.ContainsFunc(l.failureLines(), func(line string) bool { return strings.Contains(line, "invalid --jobserver-") })
 }
 
 // Failure describes the first error. Tree is the folder that the tool ran in.

@@ -127,6 +127,7 @@ func (s *session) planAndLock(ctx context.Context, locks map[string]func()) (pla
 func (s *session) ready(v *variant.Variant) error {
 	if v.Foreign {
 		s.note("using %s as it stands: something else configured it", files.Shorten(s.Dir, v.Tree.Dir))
+		s.warn(problem.Join(v.Warnings))
 	}
 	if err := v.SaveSetup(); err != nil || s.request.Stages.Mode != request.Never || v.State == nil {
 		return err

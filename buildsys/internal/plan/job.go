@@ -130,6 +130,6 @@ func (j *Job) writeLog(line string) {
 		j.log, _ = os.Create(j.step.Log)
 	}
 	if j.log != nil {
-		_, _ = j.log.WriteString(line + "\n")
+		_, _ = j.log.WriteString(problem.Redact(line) + "\n")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
+	"github.com/crosswright/crosswright/internal/problem"
 )
 
 // jsonStep is a step of --dry_run --json. Scripts depend on its fields.
@@ -29,7 +30,7 @@ func (r *Reporter) Plan(steps []plan.Step) {
 				text.WriteString(step.Command.Paste(r.options.Host.OS) + "\n")
 			}
 		}
-		_, _ = io.WriteString(r.options.Stdout, Redact(text.String()))
+		_, _ = io.WriteString(r.options.Stdout, problem.Redact(text.String()))
 		return
 	}
 	listed := make([]jsonStep, len(steps))

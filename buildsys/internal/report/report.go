@@ -4,7 +4,6 @@ package report
 
 import (
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -98,14 +97,4 @@ func Table(w io.Writer, rows [][]string) {
 	for line := range strings.Lines(text.String()) {
 		_, _ = io.WriteString(w, strings.TrimRight(line, " \n")+"\n")
 	}
-}
-
-var credentials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s"']*@`) })
-
-// Redact hides the user and password of any URL in text.
-func Redact(text string) string {
-	if !strings.Contains(text, "://") {
-		return text
-	}
-	return credentials().ReplaceAllString(text, "://***@")
 }

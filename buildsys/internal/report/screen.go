@@ -48,7 +48,7 @@ func (s *screen) paint(text string, attributes ...color.Attribute) string {
 // print drops write errors: a closed pipe must not stop a build halfway.
 func (s *screen) print(text string) {
 	s.eraseLive()
-	_, _ = io.WriteString(s.Stderr, s.service.asText(Redact(text))+"\n")
+	_, _ = io.WriteString(s.Stderr, s.service.asText(problem.Redact(text))+"\n")
 }
 
 func (s *screen) result(text string) {

@@ -57,7 +57,7 @@ func (s *service) asText(text string) string {
 }
 
 func (s *service) write(lines ...string) {
-	_, _ = io.WriteString(s.out, Redact(strings.Join(lines, "\n"))+"\n")
+	_, _ = io.WriteString(s.out, problem.Redact(strings.Join(lines, "\n"))+"\n")
 }
 
 // show folds the whole output of a step that has ended into a group.
@@ -91,7 +91,7 @@ func (s *service) end(run *record, problems []*problem.Problem) {
 		s.write(s.annotation("error", s.defused(p)))
 	}
 	if len(run.order) > 0 || len(problems) > 0 {
-		if command := s.summary(Redact(markdownSummary(run, problems))); command != "" {
+		if command := s.summary(problem.Redact(markdownSummary(run, problems))); command != "" {
 			s.write(command)
 		}
 	}

@@ -166,6 +166,9 @@ func (s *setup) finishDefines() error {
 			WithFix("drop the define, and give --config %s", asked)
 	}
 	s.put(variant.Define{Name: "CMAKE_BUILD_TYPE", Value: s.Config})
+	if s.Generator == "Ninja Multi-Config" {
+		s.own("CMAKE_CONFIGURATION_TYPES", s.Config)
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Toolchain.Defines)) {
 		if name == "CMAKE_TOOLCHAIN_FILE" && s.Flags.Has("use_vcpkg") {
 			s.put(variant.Define{Name: "VCPKG_CHAINLOAD_TOOLCHAIN_FILE", Value: s.Toolchain.Defines[name]})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
+	"github.com/crosswright/crosswright/buildsys/internal/flags"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
 	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/files"
@@ -15,12 +16,12 @@ import (
 // adopt uses a tree that something else configured as it stands, if its cache
 // agrees with every flag given.
 func adopt(r *request.Request, v *variant.Variant) error {
-	conflict, err := foreignConflict(v)
+	conflict, doubts, err := foreignConflict(v)
 	switch {
 	case err != nil:
 		return err
 	case conflict == "" && (r.Stages.Mode == request.Never || !r.Stages.Docs && !r.Stages.Package):
-		v.Foreign = true
+		v.Foreign, v.Warnings = true, doubts
 		return fromCache(v)
 	case conflict != "" && r.Stages.Mode == request.Never:
 		return problem.New(problem.Usage, "%s disagrees with the tree %s, which something else configured", conflict, v.Tree.Dir).
@@ -29,42 +30,74 @@ func adopt(r *request.Request, v *variant.Variant) error {
 	return nil
 }
 
-func foreignConflict(v *variant.Variant) (string, error) {
+// foreignConflict names the first flag that the cache refutes, and warns of those that it cannot confirm.
+func foreignConflict(v *variant.Variant) (conflict string, doubts []problem.Problem, err error) {
 	cache, err := v.Tree.Cache()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	trial := *v
 	s := &setup{Variant: &trial}
 	if err := s.collectDefines(); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if home := cache["CMAKE_HOME_DIRECTORY"].Value; !files.Same(home, v.Project.Root) {
-		return "the project " + v.Project.Root, nil
+		return "the project " + v.Project.Root, nil, nil
 	}
 	if asked := v.Flags.Value("cmake_generator"); asked != "" && asked != cache["CMAKE_GENERATOR"].Value {
-		return "--cmake_generator " + asked, nil
+		return "--cmake_generator " + asked, nil, nil
 	}
 	for _, d := range s.Defines {
 		has := cache[d.Name].Value
 		agrees := has == d.Value || cmake.IsBoolean(d.Value) && cmake.IsTrue(has) == cmake.IsTrue(d.Value)
 		// The manifest's own defines were not given on this command line.
 		if !agrees && strings.HasPrefix(d.From, "-") {
-			return d.From, nil
+			return d.From, nil, nil
 		}
 	}
-	// What these flags do is not a cache value, and the tree must show a trace of it.
+	if built := cache["CMAKE_BUILD_TYPE"].Value; built != "" && !strings.EqualFold(built, v.Config) {
+		return "the config " + v.Config, nil, nil
+	}
+	var unknown []string
+	for _, setting := range v.TreeFlags() {
+		traced, canTell := showsTrace(v, cache, setting.Name)
+		byDefine := slices.ContainsFunc(s.Defines, func(d variant.Define) bool { return strings.HasPrefix(d.From, flags.Dashed(setting.Name)) })
+		switch {
+		case canTell && !traced:
+			return flags.Dashed(setting.Name), nil, nil
+		case !canTell && !byDefine && setting.Name != "cmake_generator" && setting.Name != "cmake_path":
+			unknown = append(unknown, flags.Dashed(setting.Name))
+		}
+	}
+	if len(unknown) > 0 {
+		doubts = append(doubts, *problem.New(0, "the cache of %s does not show whether it was configured with %s", v.Tree.Dir, strings.Join(unknown, ", ")).
+			WithFix("add --update to be sure"))
+	}
+	return "", doubts, nil
+}
+
+// showsTrace looks for what a flag that sets no option would have left in the cache.
+func showsTrace(v *variant.Variant, cache cmake.Cache, flag string) (traced, canTell bool) {
 	compilerFlags := cache["CMAKE_C_FLAGS"].Value + cache["CMAKE_CXX_FLAGS"].Value
-	traces := []struct{ flag, text, trace string }{
-		{"enable_address_sanitizer", compilerFlags, "sanitize=address"},
-		{"toolchain_file", cache["CMAKE_TOOLCHAIN_FILE"].Value, v.Flags.Value("toolchain_file")},
+	switch flag {
+	case "enable_address_sanitizer":
+		return strings.Contains(compilerFlags, "sanitize=address"), true
+	case "use_binskim_compliant_compile_flags":
+		if v.Config == "Debug" {
+			return false, false // some scripts harden only what they ship
+		}
+		return strings.Contains(compilerFlags, "stack-protector") || strings.Contains(compilerFlags, "/guard:cf"), true
+	case "toolchain_file":
+		return files.Same(cache["CMAKE_TOOLCHAIN_FILE"].Value, v.Flags.Value(flag)), true
+	case "platform":
+		if v.Platform.Name == v.Host.Platform() {
+			return false, false
+		}
+		// Any of these may mean another platform; without them it is the host's.
+		cross := cache["CMAKE_TOOLCHAIN_FILE"].Value + cache["CMAKE_SYSTEM_NAME"].Value + cache["CMAKE_GENERATOR_PLATFORM"].Value + cache["CMAKE_OSX_ARCHITECTURES"].Value
+		return false, cross == ""
 	}
-	if i := slices.IndexFunc(traces, func(t struct{ flag, text, trace string }) bool {
-		return v.Flags.Has(t.flag) && !strings.Contains(t.text, t.trace)
-	}); i >= 0 {
-		return "--" + traces[i].flag, nil
-	}
-	return "", nil
+	return false, false
 }
 
 // fromCache takes the tools that the tree itself names.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crosswright/crosswright/buildsys/internal/variant"
 	"github.com/crosswright/crosswright/internal/problem"
 )
 
@@ -22,7 +23,7 @@ func (s *setup) useLaunchers() error {
 			distcc = ""
 		} else {
 			s.Distcc = distcc
-			s.own("CROSSWRIGHT_LINK_JOBS", strconv.Itoa(s.Machine.Jobs()))
+			s.own("CROSSWRIGHT_LINK_JOBS", strconv.Itoa(linkJobs(s.Variant)))
 		}
 	}
 	if s.Flags.Has("use_cache") {
@@ -54,4 +55,12 @@ func (s *setup) useLaunchers() error {
 		s.own("CMAKE_CUDA_COMPILER_LAUNCHER", strings.Join([]string{s.CMake, "-E", "env", "--unset=CCACHE_PREFIX", s.Cache}, ";"))
 	}
 	return nil
+}
+
+// linkJobs is the size of the pool that keeps links within the budget when compiles go beyond it.
+func linkJobs(v *variant.Variant) int {
+	if !v.Flags.Has("distribute") {
+		return 0
+	}
+	return cmp.Or(max(0, v.Flags.Int("parallel", 0)), v.Machine.Jobs())
 }

@@ -58,7 +58,7 @@ func followToolchain(v *variant.Variant) {
 
 func setupKey(v *variant.Variant) string {
 	set := append(flags.Set{}, v.TreeFlags()...) // JSON tells nil from empty
-	return variant.Digest(release.Version(), v.Project.Root, v.Tree.Dir, v.Config, v.Machine.CUDAJobs(1), set)
+	return variant.Digest(release.Version(), v.Project.Root, v.Tree.Dir, v.Config, v.Machine.CUDAJobs(1), linkJobs(v), set)
 }
 
 func (w *workspace) findSetup(ctx context.Context, v *variant.Variant) error {
@@ -69,7 +69,7 @@ func (w *workspace) findSetup(ctx context.Context, v *variant.Variant) error {
 		if s.preset, err = cmake.ReadPreset(v.Host, v.Project.Root, name); err != nil {
 			return err
 		}
-		s.watch = append(s.watch, s.preset.Files...)
+		s.watch, s.watchEnv = append(s.watch, s.preset.Files...), append(s.watchEnv, s.preset.ReadEnv...)
 	}
 	if err := s.collectDefines(); err != nil {
 		return err
@@ -83,7 +83,8 @@ func (w *workspace) findSetup(ctx context.Context, v *variant.Variant) error {
 	if err := errors.Join(s.settleGenerator(), s.finishDefines()); err != nil {
 		return err
 	}
-	v.Env = slices.Concat(s.preset.Env, v.Toolchain.Env, v.Env)
+	v.ConfigureEnv = slices.Concat(v.Toolchain.Env, v.Env)
+	v.Env = slices.Concat(s.preset.Env, v.ConfigureEnv)
 	for _, warning := range v.Toolchain.Warnings {
 		v.Warnings = append(v.Warnings, problem.Problem{Summary: warning})
 	}

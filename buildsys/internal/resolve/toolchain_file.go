@@ -30,19 +30,34 @@ func (s *setup) useVcpkg() error {
 	if err != nil {
 		return err
 	}
-	if other := cmp.Or(s.Define("CMAKE_TOOLCHAIN_FILE"), s.preset.ToolchainFile); other != "" && filepath.Base(other) != "vcpkg.cmake" {
+	other := cmp.Or(s.Define("CMAKE_TOOLCHAIN_FILE"), s.preset.ToolchainFile, s.preset.Variables["CMAKE_TOOLCHAIN_FILE"], s.Host.Getenv("CMAKE_TOOLCHAIN_FILE"))
+	if other != "" && filepath.Base(other) != "vcpkg.cmake" {
 		s.own("VCPKG_CHAINLOAD_TOOLCHAIN_FILE", other)
 	}
 	s.put(variant.Define{Name: "CMAKE_TOOLCHAIN_FILE", Value: filepath.ToSlash(script)})
-	if s.Platform.Name != s.Host.Platform() {
-		arch := cmp.Or(map[string]string{"armv7": "arm"}[s.Platform.Arch], s.Platform.Arch)
-		system := cmp.Or(map[string]string{"macos": "osx"}[s.Platform.OS], s.Platform.OS)
-		if system == "windows" && !s.usesMSVC() {
-			system = "mingw-static"
-		}
-		s.own("VCPKG_TARGET_TRIPLET", arch+"-"+system)
+	if ndk := s.Toolchain.Placeholders["android_ndk_path"]; ndk != "" {
+		s.Env = append(s.Env, "ANDROID_NDK_HOME="+ndk) // where vcpkg's ports look
+	}
+	if (s.Platform.Name != s.Host.Platform() || s.Flags.Has("enable_msvc_static_runtime")) && s.preset.Variables["VCPKG_TARGET_TRIPLET"] == "" {
+		s.own("VCPKG_TARGET_TRIPLET", s.vcpkgTriplet())
 	}
 	return nil
+}
+
+func (s *setup) vcpkgTriplet() string {
+	arch := cmp.Or(map[string]string{"armv7": "arm"}[s.Platform.Arch], s.Platform.Arch)
+	switch system := s.Platform.OS; {
+	case system == "android" && arch == "arm":
+		return "arm-neon-android" // plain arm-android turns NEON off, which current NDKs refuse
+	case system == "macos":
+		return arch + "-osx"
+	case system == "windows" && !s.usesMSVC():
+		return arch + "-mingw-static"
+	case s.Flags.Has("enable_msvc_static_runtime"):
+		return arch + "-windows-static"
+	default:
+		return arch + "-" + system
+	}
 }
 
 func (s *setup) findVcpkg() (string, error) {

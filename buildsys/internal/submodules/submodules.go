@@ -17,7 +17,7 @@ import (
 	"github.com/crosswright/crosswright/internal/proc"
 )
 
-// Steps has one step if a submodule is missing, and none otherwise.
+// Steps has a step for each repository that lacks a submodule.
 func Steps(r *request.Request, stdin io.Reader) []plan.Step {
 	if r.Stages.Mode == request.Never || r.Flags.Has("skip_submodule_sync") || r.Flags.Has("from") {
 		return nil
@@ -27,15 +27,28 @@ func Steps(r *request.Request, stdin io.Reader) []plan.Step {
 	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
 		return nil
 	}
-	missing := missingUnder(dir)
-	if len(missing) == 0 {
-		return nil
+	return stepsUnder(r, dir, stdin)
+}
+
+func stepsUnder(r *request.Request, dir string, stdin io.Reader) []plan.Step {
+	var steps []plan.Step
+	missing, present := listUnder(dir)
+	if len(missing) > 0 {
+		steps = append(steps, fetch(r, dir, missing, stdin))
 	}
+	for _, path := range present {
+		steps = append(steps, stepsUnder(r, filepath.Join(dir, path), stdin)...)
+	}
+	return steps
+}
+
+func fetch(r *request.Request, dir string, missing []string, stdin io.Reader) plan.Step {
+	name := strings.TrimSuffix(plan.Submodules+" "+files.Shorten(r.Project.Dir, dir), " .")
 	c := proc.Command{
 		Argv: slices.Concat([]string{"git", "--literal-pathspecs", "submodule", "update", "--init", "--recursive", "--"}, missing),
 		Dir:  dir, Stdin: stdin, Interactive: true,
 	}
-	return []plan.Step{{Name: plan.Submodules, Stage: plan.Submodules, Command: &c, Run: func(ctx context.Context, job *plan.Job) error {
+	return plan.Step{Name: name, Stage: plan.Submodules, Command: &c, Run: func(ctx context.Context, job *plan.Job) error {
 		output, err := proc.Output(ctx, r.Host, c)
 		if err != nil {
 			return problem.New(problem.ExitCode(err), "cannot fetch the submodules %s: %s", strings.Join(missing, ", "), problem.All(err)[0].Summary).
@@ -43,14 +56,13 @@ func Steps(r *request.Request, stdin io.Reader) []plan.Step {
 		}
 		job.Summary("fetched %s", strings.Join(missing, ", "))
 		return nil
-	}}}
+	}}
 }
 
-// missingUnder reads .gitmodules itself, so that a run with nothing to do starts
+// listUnder reads .gitmodules itself, so that a run with nothing to do starts
 // no git. Git leaves an empty folder for a submodule that it has not fetched.
-func missingUnder(dir string) []string {
+func listUnder(dir string) (missing, present []string) {
 	text, _ := files.ReadText(filepath.Join(dir, ".gitmodules"))
-	var missing []string
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
 		if strings.TrimSpace(key) != "path" {
@@ -59,7 +71,9 @@ func missingUnder(dir string) []string {
 		path := strings.Trim(strings.TrimSpace(value), `"`)
 		if entries, err := os.ReadDir(filepath.Join(dir, path)); err == nil && len(entries) == 0 {
 			missing = append(missing, path)
+		} else if _, err := os.Stat(filepath.Join(dir, path, ".git")); err == nil && filepath.IsLocal(path) && filepath.Clean(path) != "." {
+			present = append(present, path)
 		}
 	}
-	return missing
+	return missing, present
 }

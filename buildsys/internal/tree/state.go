@@ -26,6 +26,7 @@ type State struct {
 	Inputs    files.Stamps      `json:"inputs"`             // CMake code, tools, and what CMake wrote
 	Compilers files.Stamps      `json:"compilers"`
 	Found     []string          `json:"found,omitempty"`    // paths that find_* put in the cache
+	OnPath    map[string]string `json:"on_path,omitempty"`  // programs that were found on PATH, by name
 	Warnings  []problem.Problem `json:"warnings,omitempty"` // defines that nothing read, to report on every run
 }
 

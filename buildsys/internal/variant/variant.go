@@ -50,7 +50,8 @@ type Setup struct {
 	CMakeVersion string
 	Generator    string
 	Defines      []Define
-	Env          []string // NAME=value, for configuring and building
+	Env          []string // NAME=value, for building
+	ConfigureEnv []string // the same without a preset's, which CMake adds itself
 	Toolchain    toolchains.Toolchain
 	Compilers    []string          // the cc and c++ that CMake would take by default
 	Distcc       string            // its path, if compiles are distributed
