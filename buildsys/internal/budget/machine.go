@@ -31,34 +31,43 @@ func Measure(root string, affinity int) Machine {
 	if info := read("/proc/meminfo"); len(info) > 1 && info[0] == "MemTotal:" {
 		m.Memory = number(info[1:]) << 10
 	}
-	for _, group := range cgroupFolders(read("/proc/self/cgroup")) {
-		// Version 2 has both numbers in one file, and version 1 a file for each.
-		if quota := slices.Concat(read(group, "cpu.max"), read(group, "cpu.cfs_quota_us"), read(group, "cpu.cfs_period_us")); len(quota) == 2 {
-			if allowed, period := number(quota), number(quota[1:]); allowed > 0 && period > 0 {
-				m.Cores = min(m.Cores, int((allowed+period-1)/period))
-			}
+	const mount = "/sys/fs/cgroup"
+	for _, membership := range append(read("/proc/self/cgroup"), "0::/") {
+		parts := strings.SplitN(membership, ":", 3)
+		if len(parts) < 3 {
+			continue
 		}
-		if limit := number(slices.Concat(read(group, "memory.max"), read(group, "memory.limit_in_bytes"))); limit > 0 && (m.Memory == 0 || limit < m.Memory) {
-			m.Memory = limit
+		// The limits of the groups above ours bind too.
+		top := filepath.Join(mount, parts[1])
+		for group := filepath.Join(top, parts[2]); len(group) >= len(top); group = filepath.Dir(group) {
+			switch parts[1] {
+			case "": // version 2 has one hierarchy
+				m.limitCores(read(group, "cpu.max"))
+				m.limitMemory(number(read(group, "memory.max")))
+			case "cpu", "cpu,cpuacct", "cpuacct,cpu":
+				m.limitCores(slices.Concat(read(group, "cpu.cfs_quota_us"), read(group, "cpu.cfs_period_us")))
+			case "memory":
+				m.limitMemory(number(read(group, "memory.limit_in_bytes")))
+			}
 		}
 	}
 	return m
 }
 
-// cgroupFolders lists the process's groups and those above them, whose limits bind too.
-func cgroupFolders(memberships []string) []string {
-	const mount = "/sys/fs/cgroup"
-	folders := []string{mount}
-	for _, membership := range memberships {
-		parts := strings.SplitN(membership, ":", 3)
-		if len(parts) < 3 || !slices.Contains([]string{"", "memory", "cpu", "cpu,cpuacct"}, parts[1]) {
-			continue
-		}
-		for folder := filepath.Join(mount, parts[1], parts[2]); len(folder) > len(mount); folder = filepath.Dir(folder) {
-			folders = append(folders, folder)
-		}
+// limitCores takes a quota and its period.
+func (m *Machine) limitCores(quota []string) {
+	if len(quota) != 2 {
+		return
 	}
-	return folders
+	if allowed, period := number(quota), number(quota[1:]); allowed > 0 && period > 0 {
+		m.Cores = min(m.Cores, int((allowed+period-1)/period))
+	}
+}
+
+func (m *Machine) limitMemory(limit int64) {
+	if limit > 0 && (m.Memory == 0 || limit < m.Memory) {
+		m.Memory = limit
+	}
 }
 
 func number(words []string) int64 {

@@ -31,7 +31,7 @@ func Steps(r *request.Request, variants []*variant.Variant) ([]plan.Step, error)
 			step.Turn = "cuda"
 		}
 		if r.Flags.Has("dry_run") {
-			jobs, _ := r.Jobs(v.Machine)
+			jobs, _ := r.Jobs()
 			c := toolOf(v).command(v, targets, (jobs+len(variants)-1)/len(variants))
 			step.Command = &c
 		}

@@ -33,7 +33,7 @@ func record(v *variant.Variant, c proc.Command, cache cmake.Cache, unread []prob
 	state := tree.State{
 		Flags: v.TreeFlags(), Env: map[string]string{}, Generator: v.Generator, Argv: c.Argv, Digest: digest(v),
 		ReadEnv:   variant.DigestEnv(v.Host, environmentReadBy(slices.Concat(inputs, findModules))),
-		Compilers: files.Stamps{}, Found: foundPaths(v, cache), OnPath: foundOnPath(v, cache), Warnings: unread,
+		Compilers: files.Stamps{}, Found: foundPaths(v, cache), OnPath: foundOnPath(v, cache), PathDigest: pathDigest(v), Warnings: unread,
 	}
 	if v.Flags.Has("preset") {
 		preset, _ := cmake.ReadPreset(v.Host, v.Project.Root, v.Flags.Value("preset")) // CMake has just read it

@@ -3,6 +3,7 @@ package configure
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,9 +39,11 @@ func staleness(v *variant.Variant, c proc.Command) string {
 			return files.Shorten(v.Project.Dir, path) + " is gone"
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(state.OnPath)) {
-		if !v.Kept && v.Host.LookPath(name) != state.OnPath[name] {
-			return "another " + name + " is first on PATH"
+	if !v.Kept && pathDigest(v) != state.PathDigest {
+		for _, name := range slices.Sorted(maps.Keys(state.OnPath)) {
+			if v.Host.LookPath(name) != state.OnPath[name] {
+				return "another " + name + " is first on PATH"
+			}
 		}
 	}
 	if digest(v) != state.Digest {
@@ -55,6 +58,12 @@ func digest(v *variant.Variant) string {
 		tools = append(tools, tool.Path, tool.Version)
 	}
 	return variant.Digest(hook(v), strings.Join(slices.Concat(v.Env, v.Compilers, tools), "\n"), nilIfEmpty(v.Toolchain.Files), nilIfEmpty(v.Toolchain.Links))
+}
+
+// pathDigest changes with PATH, and when a program arrives in one of its folders.
+func pathDigest(v *variant.Variant) string {
+	path := v.Host.Getenv("PATH")
+	return variant.Digest(path, files.Stamp(filepath.SplitList(path)...))
 }
 
 // An empty map comes back from the tree's cached setup as nil.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime"
 	"slices"
 
 	"github.com/crosswright/crosswright/buildsys/internal/budget"
@@ -144,7 +143,7 @@ func (s *session) ready(v *variant.Variant) error {
 }
 
 func (s *session) newPool(variants int) *budget.Pool {
-	jobs, chosen := s.request.Jobs(budget.Measure(s.Host.Root, runtime.NumCPU()))
+	jobs, chosen := s.request.Jobs()
 	if !chosen {
 		outer, err := budget.Join(s.Host.Getenv("MAKEFLAGS"), jobs)
 		if outer != nil {

@@ -127,6 +127,7 @@ func (j *Job) writeLog(line string) {
 	defer j.mutex.Unlock()
 	if j.log == nil && j.step.Log != "" {
 		_ = os.MkdirAll(filepath.Dir(j.step.Log), 0o777)
+		_ = os.Remove(j.step.Log) // ext4 flushes a file that is written over
 		j.log, _ = os.Create(j.step.Log)
 	}
 	if j.log != nil {

@@ -4,9 +4,12 @@ package request
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/crosswright/crosswright/buildsys/internal/budget"
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
 	"github.com/crosswright/crosswright/buildsys/internal/project"
 	"github.com/crosswright/crosswright/internal/host"
@@ -22,12 +25,13 @@ type Request struct {
 	Stages  Stages
 	Project *project.Project
 	Host    host.Host
-	Dir     string // where it was typed
+	Dir     string                // where it was typed
+	Machine func() budget.Machine // measured on first use
 }
 
 // Parse reads the arguments that follow the program's name.
 func Parse(h host.Host, dir string, args []string) (*Request, error) {
-	r := &Request{Host: h, Dir: dir}
+	r := &Request{Host: h, Dir: dir, Machine: sync.OnceValue(func() budget.Machine { return budget.Measure(h.Root, runtime.NumCPU()) })}
 	if len(args) > 0 && slices.Contains(flags.CommandNames(), commandName(args[0])) {
 		r.Command, args = commandName(args[0]), args[1:]
 	}

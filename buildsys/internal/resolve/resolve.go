@@ -7,11 +7,9 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/crosswright/crosswright/buildsys/internal/budget"
 	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/flags"
 	"github.com/crosswright/crosswright/buildsys/internal/request"
@@ -63,7 +61,7 @@ func Locate(r *request.Request) ([]*variant.Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine := budget.Measure(r.Host.Root, runtime.NumCPU())
+	machine := r.Machine()
 	var variants []*variant.Variant
 	for _, selection := range selections {
 		configs, err := configsOf(r, selection.Flags)

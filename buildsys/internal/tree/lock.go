@@ -22,7 +22,9 @@ func (t Tree) Lock(ctx context.Context, self string, waiting func(holder string)
 		lock, err := t.tryLock()
 		switch {
 		case lock != nil:
-			_ = os.WriteFile(t.Path("holder"), []byte(self), 0o666) // only for the message of a run that waits
+			// Only for the message of a run that waits. ext4 flushes a file that is written over.
+			_ = os.Remove(t.Path("holder"))
+			_ = os.WriteFile(t.Path("holder"), []byte(self), 0o666)
 			return func() { _ = lock.Close() }, nil
 		case errors.Is(err, fs.ErrNotExist) && vanished < 10:
 			vanished++ // a run that was cleaning removed the folder under us

@@ -20,14 +20,15 @@ type State struct {
 	Generator string            `json:"generator"`
 
 	// The rest tells whether configuring again would change anything.
-	Argv      []string          `json:"argv"`
-	Digest    string            `json:"digest"`             // of the generated files and environment that went with Argv
-	ReadEnv   map[string]string `json:"read_env,omitempty"` // digests of variables that the project reads, which may be secrets
-	Inputs    files.Stamps      `json:"inputs"`             // CMake code, tools, and what CMake wrote
-	Compilers files.Stamps      `json:"compilers"`
-	Found     []string          `json:"found,omitempty"`    // paths that find_* put in the cache
-	OnPath    map[string]string `json:"on_path,omitempty"`  // programs that were found on PATH, by name
-	Warnings  []problem.Problem `json:"warnings,omitempty"` // defines that nothing read, to report on every run
+	Argv       []string          `json:"argv"`
+	Digest     string            `json:"digest"`             // of the generated files and environment that went with Argv
+	ReadEnv    map[string]string `json:"read_env,omitempty"` // digests of variables that the project reads, which may be secrets
+	Inputs     files.Stamps      `json:"inputs"`             // CMake code, tools, and what CMake wrote
+	Compilers  files.Stamps      `json:"compilers"`
+	Found      []string          `json:"found,omitempty"`   // paths that find_* put in the cache
+	OnPath     map[string]string `json:"on_path,omitempty"` // programs that were found on PATH, by name
+	PathDigest string            `json:"path_digest,omitempty"`
+	Warnings   []problem.Problem `json:"warnings,omitempty"` // defines that nothing read, to report on every run
 }
 
 // StatePath names the tree's state.json.
