@@ -18,8 +18,8 @@ func slowProject(t *testing.T) *checkout {
 project(slow NONE)
 add_custom_target(slow ALL COMMAND sh job.sh WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}")`)
 	c.write("job.sh", `[ -e finish ] && exit
+trap ': > signalled' INT TERM
 (trap '' INT TERM; touch started; until [ -e finish ]; do sleep 0.05; done) &
-trap 'touch signalled' INT TERM
 wait`)
 	return c
 }

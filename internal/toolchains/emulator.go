@@ -51,6 +51,7 @@ func (r *resolver) findEmulator() error {
 		}
 		if name = "qemu"; root != "" {
 			r.result.Emulator = append(r.result.Emulator, "-L", root)
+			r.result.RunEnv = append(r.result.RunEnv, "QEMU_LD_PREFIX="+root) // for a qemu that the kernel starts
 		}
 	}
 	r.define(emulatorVariable, strings.Join(r.result.Emulator, ";"))

@@ -24,7 +24,7 @@ func reset(job *plan.Job, v *variant.Variant) error {
 		if err := files.Copy(v.Tree.CachePath(), backup); err != nil {
 			return err
 		}
-		job.Note("something else configured this tree; a copy of its cache is in %s", files.Shorten(v.Project.Dir, backup))
+		job.Note("something else configured this tree; a copy of its cache is in %s", files.Shorten(v.Dir, backup))
 	}
 	if err := errors.Join(v.Tree.Take(), v.Tree.BeginConfigure()); err != nil {
 		return err

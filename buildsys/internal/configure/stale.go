@@ -31,12 +31,12 @@ func staleness(v *variant.Variant, c proc.Command) string {
 	}
 	for _, stamps := range []files.Stamps{state.Compilers, state.Inputs} {
 		if path := stamps.Changed(); path != "" {
-			return files.Shorten(v.Project.Dir, path) + " changed"
+			return files.Shorten(v.Dir, path) + " changed"
 		}
 	}
 	for _, path := range state.Found {
 		if _, err := os.Stat(path); err != nil {
-			return files.Shorten(v.Project.Dir, path) + " is gone"
+			return files.Shorten(v.Dir, path) + " is gone"
 		}
 	}
 	if !v.Kept && pathDigest(v) != state.PathDigest {
@@ -74,4 +74,4 @@ func nilIfEmpty(m map[string]string) map[string]string {
 	return m
 }
 
-func shortTree(v *variant.Variant) string { return files.Shorten(v.Project.Dir, v.Tree.Dir) }
+func shortTree(v *variant.Variant) string { return files.Shorten(v.Dir, v.Tree.Dir) }

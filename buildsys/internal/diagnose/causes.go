@@ -21,7 +21,7 @@ func explain(p *problem.Problem, context string) *problem.Problem {
 			who = "the external project " + step[1]
 		}
 		p.WithFound("%s declares a CMake older than 3.5, which CMake 4 refuses", who)
-		p.WithFix("update that dependency, or set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment:\nunlike a define, that also reaches nested CMake runs")
+		p.WithFix("raise its cmake_minimum_required, or set CMAKE_POLICY_VERSION_MINIMUM=3.5 in the environment:\nunlike a define, that also reaches nested CMake runs")
 	case tooOld != nil:
 		p.Code = problem.Tool
 		p.WithFix("install CMake %s or later, and put it on PATH or name it with --cmake_path", tooOld[1])

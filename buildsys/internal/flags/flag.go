@@ -127,3 +127,14 @@ func (f Flag) choice(value string) (string, bool) {
 	}
 	return f.Choices[i], true
 }
+
+// Offering spells a config or platform that was typed without its flag, or gives "".
+func Offering(word string) string {
+	for _, name := range []string{"config", "platform"} {
+		flag, _ := Lookup(name)
+		if choice, ok := flag.choice(word); ok {
+			return Dashed(name) + " " + choice
+		}
+	}
+	return ""
+}

@@ -50,7 +50,7 @@ func configureFlags() []Flag {
 				"Ninja", "Unix Makefiles", "MinGW Makefiles", "NMake Makefiles", "NMake Makefiles JOM",
 				"Visual Studio 17 2022", "Visual Studio 18 2026", "Xcode",
 			},
-			Help: "Default: the one that the tree has, else Ninja where it is installed, else make; on Windows, Visual Studio.",
+			Help: "Default: the one that the tree got by default, else Ninja where it is installed, else make; on Windows, Visual Studio.",
 		},
 		{Name: "cmake_path", BuildPy: true, Arity: One, Kind: Program, Tree: true, Value: "FILE", Help: "The cmake program. Default: from PATH."},
 		{Name: "ctest_path", BuildPy: true, Arity: One, Kind: Program, Value: "FILE", Help: "The ctest program. Default: the one beside cmake."},

@@ -15,6 +15,7 @@ type Package struct {
 	Components []string `toml:"components" doc:"The install components to ship. Default: the project's own install rules."`
 	Targets    []string `toml:"targets" doc:"The targets to ship, for a project that has no install rules."`
 	Headers    []string `toml:"headers" doc:"The header folders to ship with those targets."`
+	Notices    []string `toml:"notices" doc:"Licence and notice files to ship, beside those found at the project's top."`
 	Platforms  []string `toml:"platforms" doc:"The platforms that a JAR, a NuGet package and a merge with --from must have."`
 	Provided   []string `toml:"provided" doc:"Libraries that something else supplies to users: names, or patterns such as libfoo.so*."`
 	MaxGlibc   string   `toml:"max_glibc" doc:"The newest glibc that Linux libraries may need, such as 2.28."`

@@ -136,11 +136,22 @@ func (s *source) extraFiles(ctx context.Context, job *plan.Job) (map[string]stri
 	if err != nil {
 		return nil, err
 	}
-	if len(notices) == 0 {
-		job.Note("found no LICENSE, COPYING or NOTICE file to include")
-	}
 	for _, name := range notices {
 		extra[path.Join(staging.Notices, name)] = filepath.Join(project.Dir, name)
+	}
+	for _, name := range project.Manifest.Package.Notices {
+		file, staged := project.Manifest.Resolve(name), path.Join(staging.Notices, filepath.Base(name))
+		switch {
+		case !files.IsFile(file):
+			return nil, project.Manifest.Problem("package.notices", "there is no file %s", file)
+		case extra[staged] != "" && extra[staged] != file:
+			return nil, project.Manifest.Problem("package.notices", "%s and %s would have the same name in a package", extra[staged], file).
+				WithFix("put them in a LICENSES folder at the project's top, under different names")
+		}
+		extra[staged] = file
+	}
+	if len(extra) == 0 {
+		job.Note("found no LICENSE, COPYING or NOTICE file to include (notices under [package] can name one)")
 	}
 	if slices.Contains(s.Settings.Formats, "wheel") || s.flags.Has("stage_only") && project.Manifest.Package.Wheel.Dir != "" {
 		python, leftOut, err := s.pythonFiles()

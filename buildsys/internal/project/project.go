@@ -3,9 +3,13 @@
 package project
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/manifest"
 	"github.com/crosswright/crosswright/buildsys/internal/options"
 	"github.com/crosswright/crosswright/internal/files"
@@ -52,10 +56,30 @@ func (p *Project) Rescan() {
 func (p *Project) Require() error {
 	switch {
 	case p.Root != "":
-		return nil
+		return p.checkIsTop()
 	case !files.IsDir(p.Dir):
 		return problem.New(problem.Usage, "the project folder %s does not exist", p.Dir).WithFrom("--source_dir")
 	}
-	return problem.New(problem.Usage, "there is no CMakeLists.txt in %s, or in its cmake folder", p.Dir).
+	missing := problem.New(problem.Usage, "there is no CMakeLists.txt in %s, or in its cmake folder", p.Dir).
 		WithFix("run this in the project's top folder, or name that with --source_dir")
+	for _, pattern := range []string{"*/cmake/CMakeLists.txt", "*/CMakeLists.txt"} {
+		if below, _ := fs.Glob(os.DirFS(p.Dir), pattern); len(below) > 0 {
+			return missing.WithFound("%s", problem.Few(below))
+		}
+	}
+	return missing
+}
+
+// checkIsTop refuses a subfolder of a project, which CMake would fail on with no word of why.
+func (p *Project) checkIsTop() error {
+	above := filepath.Dir(p.Dir)
+	if p.Root != p.Dir || !files.IsFile(filepath.Join(above, "CMakeLists.txt")) {
+		return nil
+	}
+	code, _ := os.ReadFile(filepath.Join(p.Root, "CMakeLists.txt")) // CMake will report a file that it cannot read
+	if slices.ContainsFunc(cmake.ParseScript(string(code)), func(call cmake.Call) bool { return call.Name == "project" || call.Name == "cmake_minimum_required" }) {
+		return nil
+	}
+	return problem.New(problem.Usage, "%s is a part of a project: its CMakeLists.txt calls no project()", p.Dir).
+		WithFix("run this in %s, or name the top folder with --source_dir", above)
 }

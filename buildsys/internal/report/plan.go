@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
@@ -29,6 +30,9 @@ func (r *Reporter) Plan(steps []plan.Step) {
 			if step.Command != nil {
 				text.WriteString(step.Command.Paste(r.options.Host.OS) + "\n")
 			}
+		}
+		if slices.ContainsFunc(steps, func(step plan.Step) bool { return step.Command == nil }) {
+			text.WriteString("# (a step with no command is up to date, is Crosswright's own work, or depends on what is built)\n")
 		}
 		_, _ = io.WriteString(r.options.Stdout, problem.Redact(text.String()))
 		return

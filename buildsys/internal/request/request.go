@@ -98,6 +98,10 @@ func (r *Request) checkWords() error {
 		p.WithFix("put the command first: crosswright %s FLAGS", word)
 	case r.Command == "" && nearest != "":
 		p.Summary = "unknown command " + word + "; did you mean " + nearest + "?"
+	case word == "install":
+		p.WithFix("crosswright package makes an archive of what the project installs; cmake --install TREE installs it here")
+	case flags.Offering(word) != "":
+		p.WithFix("write %s", flags.Offering(word))
 	case strings.Contains(word, "="):
 		p.WithFix("to set a CMake variable, write -D %s", word)
 	}

@@ -166,7 +166,9 @@ func (s *setup) unknownFlag(setting flags.Setting) error {
 
 func unknownFlag(setting flags.Setting, projectFlags []string) *problem.Problem {
 	p := problem.New(problem.Usage, "unknown flag --%s", setting.Name).WithFrom("%s", setting.From)
-	if nearest := suggest.Nearest(setting.Name, slices.Concat(flags.Names(), projectFlags)); nearest != "" {
+	if meant := flags.Offering(setting.Name); meant != "" {
+		p.Summary += "; did you mean " + meant + "?"
+	} else if nearest := suggest.Nearest(setting.Name, slices.Concat(flags.Names(), projectFlags)); nearest != "" {
 		p.Summary += "; did you mean --" + nearest + "?"
 	}
 	return p

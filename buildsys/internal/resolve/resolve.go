@@ -70,7 +70,7 @@ func Locate(r *request.Request) ([]*variant.Variant, error) {
 		}
 		for _, config := range configs {
 			v := &variant.Variant{
-				Name: selection.Name, Config: config, Flags: selection.Flags, Project: r.Project, Host: r.Host, Machine: machine,
+				Name: selection.Name, Config: config, Flags: selection.Flags, Project: r.Project, Dir: r.Dir, Host: r.Host, Machine: machine,
 				Repeat: repeatFlags(r, selection, config, len(selections) > 1),
 			}
 			place(v, selection.Shared, len(selections) > 1)

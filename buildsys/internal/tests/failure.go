@@ -3,8 +3,10 @@ package tests
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/crosswright/crosswright/internal/files"
@@ -17,10 +19,19 @@ const (
 	maxBytesShown    = 16 << 10
 )
 
+// foreignProgram matches what the kernel, a shell and valgrind say of a program for another machine.
+var foreignProgram = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`Exec format error|cannot execute binary file|:\s+\d+:\s+Syntax\s+error:\s+\S+\s+unexpected|ELF.*: not found|failed to start tool .* for platform`)
+})
+
 // reportFailures turns a unit's failed rows into problems.
 func (r *runner) reportFailures(u *unit, rows []Row) {
 	for _, row := range rows {
 		if row.Status != Failed {
+			continue
+		}
+		if len(r.Emulator) > 0 && foreignProgram().MatchString(row.Output) {
+			r.result.unemulated = append(r.result.unemulated, row.Name())
 			continue
 		}
 		if len(r.result.failures) == maxFailuresShown {

@@ -51,6 +51,7 @@ type Result struct {
 
 	failures     []*problem.Problem
 	moreFailures []string
+	unemulated   []string // failed, as they started a program without its emulator
 }
 
 // Err holds a problem for each failure, and is nil if there was none.
@@ -61,6 +62,13 @@ func (r Result) Err() error {
 	}
 	if len(r.moreFailures) > 0 {
 		p := problem.New(problem.TestFailed, "%d more failed", len(r.moreFailures)).WithFound("%s", problem.Few(r.moreFailures))
+		p.Log = r.Log
+		all = append(all, p)
+	}
+	if len(r.unemulated) > 0 {
+		p := problem.New(problem.TestFailed, "%d failed because their own scripts start a cross-built program, without its emulator", len(r.unemulated)).
+			WithFound("%s", problem.Few(r.unemulated)).
+			WithFix("have the kernel start the emulator (Debian: apt install qemu-user-binfmt, or wine-binfmt),\nor skip them by a rule with when = { emulated = true }")
 		p.Log = r.Log
 		all = append(all, p)
 	}

@@ -141,7 +141,11 @@ func (r *runner) judgeRules(matches [][]target) {
 			// Each suggestion compares with every name, so a long run of stale rules goes without.
 			if len(r.result.Stale) < 5 {
 				_, names := r.targets()
-				if nearest := suggest.Nearest(rule.Name, names); nearest != "" {
+				nearest := suggest.Nearest(rule.Name, names)
+				if i := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, rule.Name) }); nearest == "" && i >= 0 {
+					nearest = names[i]
+				}
+				if nearest != "" {
 					p.WithFix("did you mean %s? If not, %s", nearest, p.Fix)
 				}
 			}

@@ -31,6 +31,7 @@ type Variant struct {
 	Flags    flags.Set // all in force: the variant's, the command line's, implied ones, and those that the tree remembers
 	Repeat   flags.Set // the flags that run just this variant again
 	Project  *project.Project
+	Dir      string // where the command was typed, for messages
 	Tree     tree.Tree
 	Host     host.Host // with the compiler variables that the tree remembers
 	Machine  budget.Machine

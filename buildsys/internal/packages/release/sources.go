@@ -110,6 +110,7 @@ func (list Installed) version() (version Version, notes []string, err error) {
 	p := problem.New(problem.Usage, "the project has no version").
 		WithFix("pass --package_version, set version under [project] in %s, or give project() a VERSION", manifest.FileName)
 	if !agreed {
+		p.Summary = "the project does not say which version is its own"
 		p = p.WithFound("installed files that disagree: %s", strings.Join(stated, ", "))
 	}
 	return "", nil, p

@@ -60,9 +60,12 @@ func (s *stager) takeInstalled(root, prefix string) error {
 	inside := false
 	if files.IsDir(root) {
 		for _, path := range expand([]string{root}) {
-			if files.Within(installed, path) {
+			switch {
+			case files.Within(installed, path):
 				inside = true
-			} else {
+			case strings.Contains(filepath.ToSlash(path), "/.cmake/packages/"):
+				s.note("left out the entry for CMake's package registry, which is about this machine")
+			default:
 				outside = append(outside, "/"+filepath.ToSlash(files.Shorten(root, path)))
 			}
 		}

@@ -3,8 +3,11 @@ package teststage
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/crosswright/crosswright/buildsys/internal/cmake"
 	"github.com/crosswright/crosswright/buildsys/internal/plan"
 	"github.com/crosswright/crosswright/buildsys/internal/tests"
 	"github.com/crosswright/crosswright/buildsys/internal/tests/junit"
@@ -70,6 +73,9 @@ func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) err
 	p := problem.New(problem.TestFailed, "no tests were found in %s", s.Tree.Dir).
 		WithFix("turn on the option that builds the project's tests (crosswright options lists them), " +
 			"and see that its top CMakeLists.txt calls enable_testing()")
+	if off := s.testSwitchesOff(); len(off) > 0 {
+		p.WithFix("turn on the option that builds the project's tests, perhaps %s", strings.Join(off, " or "))
+	}
 	if selection := o.Select.Args(); result.Found > 0 {
 		p = problem.New(problem.TestFailed, "no tests were run: the test programs hold no GoogleTest case")
 	} else if len(selection) > 0 {
@@ -83,6 +89,20 @@ func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) err
 		s.skip(job, "no tests were found")
 	}
 	return fatalIf(s.mustRun(), job, p)
+}
+
+// testSwitchesOff lists the flags of up to three options that are named for tests, and are off in the tree.
+func (s *stage) testSwitchesOff() []string {
+	cache, _ := s.Tree.Cache() // with none there is no advice
+	var off []string
+	for _, option := range s.Project.Options().Options {
+		entry, cached := cache[option.Name]
+		named := regexp.MustCompile(`(?i)(^|_)(unit_?)?test(s|ing)?$`).MatchString(option.Name)
+		if cached && entry.Type == "BOOL" && !cmake.IsTrue(entry.Value) && named && !strings.Contains(option.Name, "WITHOUT") && !strings.Contains(option.Name, "DISABLE") {
+			off = append(off, "--"+option.Flag())
+		}
+	}
+	return off[:min(len(off), 3)]
 }
 
 // junitSteps writes one report for all the variants that name the same file. It
