@@ -96,11 +96,17 @@ func BenchmarkBuildAgainstCMakeAndNinja(b *testing.B) {
 	for name, project := range map[string]func(*testing.B) *checkout{"googletest": googletest, "5000-sources": manySources} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				c := project(b)
-				hand := c.time(byHand...).wall
-				began := time.Now()
-				memory := c.ownMegabytes(50*time.Millisecond, build...)
-				b.ReportMetric(time.Since(began).Seconds()/hand, "cold/by-hand")
+				var c *checkout
+				var hand, ours []float64
+				var memory float64
+				for range 3 {
+					c = project(b)
+					hand = append(hand, c.time(byHand...).wall)
+					began := time.Now()
+					memory = max(memory, c.ownMegabytes(50*time.Millisecond, build...))
+					ours = append(ours, time.Since(began).Seconds())
+				}
+				b.ReportMetric(slices.Min(ours)/slices.Min(hand), "cold/by-hand")
 				idle := c.medians([][]string{build}, [][]string{line("ninja -C ours/Release")}, [][]string{line("cmake --build ours/Release")})
 				b.ReportMetric(idle[0]/idle[1], "unchanged/ninja")
 				b.ReportMetric(idle[2]/idle[1], "cmake-build/ninja")

@@ -21,7 +21,8 @@ func systemLibraries(b *testing.B) (entries []archive.Entry, size int64) {
 		limit = 1e8
 	}
 	paths, _ := filepath.Glob("/usr/lib/*-linux-gnu/*.so*")
-	for _, path := range paths {
+	wines, _ := filepath.Glob("/usr/lib/*-linux-gnu/wine/x86_64-windows/*.dll")
+	for _, path := range append(paths, wines...) {
 		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && size+info.Size() <= limit {
 			entries, size = append(entries, archive.Entry{Name: "lib/" + filepath.Base(path), Path: path}), size+info.Size()
 		}
