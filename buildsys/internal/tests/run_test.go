@@ -175,7 +175,7 @@ func TestWinesServicesDoNotHoldTheFirstTest(t *testing.T) {
 	must(t, os.WriteFile(o.Emulator[0], []byte(`#!/bin/sh
 mkdir services && (while [ -d "$PWD/services" ]; do sleep 0.1; done) &
 until [ -d services ]; do sleep 0.1; done
-if [ "$*" = cmd ]; then echo 'Z:>'; exec cat; fi
+if [ "$1" = cmd ]; then echo 'Z:>'; exec cat; fi
 `), 0o777))
 	wantRows(t, run(t, o), "passed first")
 }

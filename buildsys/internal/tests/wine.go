@@ -33,7 +33,9 @@ func (r *runner) holdWine(ctx context.Context) (release func(), err error) {
 	go func() {
 		defer close(ended)
 		// If wine does not work, each test says so in its own output.
-		_ = proc.Run(ctx, r.ctest.Host, proc.Command{Argv: append(slices.Clone(r.Emulator), "cmd"), Dir: r.Tree, Stdin: input, Stdout: ready})
+		// The desktop is one more such service, which starts with the first window; rundll32 makes a hidden one.
+		argv := append(slices.Clone(r.Emulator), "cmd", "/k", "start", "/wait", "rundll32")
+		_ = proc.Run(ctx, r.ctest.Host, proc.Command{Argv: argv, Dir: r.Tree, Stdin: input, Stdout: ready})
 	}()
 	select {
 	case <-ready:
