@@ -59,6 +59,12 @@ npm_unpack() {
   (cd "$2" && tar -xzf "$(npm pack --silent "$1")" --strip-components 1 && rm ./*.tgz)
 }
 
+# Programs that start side by side in a prefix that is still being made find no DLLs.
+wine_prefix() {
+  WINEPREFIX=$1 WINEDEBUG=-all wineboot --init >/dev/null 2>&1
+  WINEPREFIX=$1 wineserver --wait
+}
+
 go_install() {
   GOBIN=$2/bin go install "$1"
 }
@@ -83,6 +89,7 @@ mkdir -p "$tools"
 once npm/onnxruntime-node npm_unpack onnxruntime-node@1.31.1
 once npm/hermes-engine npm_unpack hermes-engine@0.11.0
 
+once wine wine_prefix
 once misspell go_install github.com/golangci/misspell/cmd/misspell@v0.8.0
 
 if ! command -v micromamba >/dev/null; then
