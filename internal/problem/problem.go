@@ -146,3 +146,15 @@ func Few(items []string) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
+
+// Distinct joins the problems of errs, and keeps the first of those that share a key.
+func Distinct[K comparable](key func(*Problem) K, errs ...error) error {
+	var kept []error
+	seen := map[K]bool{}
+	for _, p := range All(errors.Join(errs...)) {
+		if k := key(p); !seen[k] {
+			seen[k], kept = true, append(kept, p)
+		}
+	}
+	return errors.Join(kept...)
+}

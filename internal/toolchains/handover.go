@@ -74,7 +74,7 @@ func (t Toolchain) Confirm(cache map[string]string) error {
 	for _, expected := range t.Expected {
 		for _, name := range names {
 			taken := counterpart(expected, name, cache[name])
-			if taken == "" || sameFile(taken, expected.Path) {
+			if taken == "" || files.Same(taken, expected.Path) {
 				continue
 			}
 			errs = append(errs, problem.New(problem.Tool, "the project took another %s than the one that was checked", expected.SDK).
@@ -110,12 +110,6 @@ func unversioned(name string) string {
 		return stem + ".so"
 	}
 	return name
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 // ConfirmMachine reports the built files that are not of the platform's format

@@ -61,7 +61,8 @@ func Resolve(ctx context.Context, h host.Host, request Request) (Toolchain, erro
 		return Toolchain{}, context.Cause(ctx)
 	}
 	r.result.Watch, r.result.WatchEnv = r.Seen()
-	return r.result, distinct(errs)
+	// Two checks may meet one broken compiler.
+	return r.result, problem.Distinct(func(p *problem.Problem) string { return p.Summary + p.Found }, errs...)
 }
 
 func newResolver(ctx context.Context, h host.Host, request Request) (*resolver, error) {
@@ -85,19 +86,6 @@ func newResolver(ctx context.Context, h host.Host, request Request) (*resolver, 
 	}
 	r.project = sync.OnceValue(func() *project.Project { return project.Read(r.Probe, request.Source) })
 	return r, nil
-}
-
-// distinct joins problems, once each: two checks may meet one broken compiler.
-func distinct(errs []error) error {
-	var kept []error
-	seen := map[string]bool{}
-	for _, p := range problem.All(errors.Join(errs...)) {
-		if key := p.Summary + p.Found; !seen[key] {
-			seen[key] = true
-			kept = append(kept, p)
-		}
-	}
-	return errors.Join(kept...)
 }
 
 func (r *resolver) note(format string, args ...any) {

@@ -59,7 +59,9 @@ func CleanSteps(_ *request.Request, variants []*variant.Variant) ([]plan.Step, e
 		step.Command = &c
 		step.Run = func(ctx context.Context, job *plan.Job) error {
 			job.Summary("removed what the build compiled")
-			log, err := (&attempt{job: job, v: v, tool: toolOf(v), targets: []string{"clean"}, limit: 1}).run(ctx)
+			a := newAttempt(job, v, []string{"clean"})
+			a.limit = 1
+			log, err := a.run(ctx)
 			return failure(job, v, log, err)
 		}
 		steps = append(steps, step)

@@ -123,10 +123,5 @@ func describe(job *plan.Job, v *variant.Variant) {
 }
 
 func reportUnread(job *plan.Job, v *variant.Variant, unread []problem.Problem) error {
-	err := problem.Join(unread)
-	if v.Flags.Has("strict") {
-		return err
-	}
-	job.Warn(err)
-	return nil
+	return job.FailOrWarn(v.Flags.Has("strict"), problem.Join(unread))
 }

@@ -51,7 +51,7 @@ func Run(ctx context.Context, in Invocation) (problem.Code, error) {
 	}
 	r := s.request
 	options.Verbose, options.JSON, options.Trace = r.Flags.Has("verbose"), r.Flags.Has("json"), r.Flags.Value("trace")
-	options.StdoutIsResult = r.Flags.Has("dry_run") || !r.Stages.Runs() && r.Command != "clean"
+	options.StdoutIsResult = r.Flags.Has("dry_run") || !r.Stages.OnTrees && r.Command != "clean"
 	s.report = report.New(options)
 	err = s.command(proc.Observe(ctx, func(c proc.Command) { s.emit(event.Event{Kind: event.Command, Command: c}) }))
 	return s.report.End(err), err
@@ -78,7 +78,7 @@ func (s *session) command(ctx context.Context) error {
 	case r.Flags.Has("help"):
 		fmt.Fprint(s.Stdout, flags.Help())
 		return nil
-	case r.Stages.Runs():
+	case r.Stages.OnTrees:
 		return s.runStages(ctx)
 	}
 	commands := map[string]func(context.Context) error{

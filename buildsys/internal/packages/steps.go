@@ -142,12 +142,4 @@ func (b bundle) run(ctx context.Context, job *plan.Job, r *request.Request) erro
 }
 
 // distinct joins problems, and says once what several variants have in common.
-func distinct(faults ...error) error {
-	var kept []error
-	for _, p := range problem.All(errors.Join(faults...)) {
-		if !slices.ContainsFunc(kept, func(other error) bool { return other.Error() == p.Error() }) {
-			kept = append(kept, p)
-		}
-	}
-	return errors.Join(kept...)
-}
+func distinct(faults ...error) error { return problem.Distinct((*problem.Problem).Error, faults...) }

@@ -87,6 +87,15 @@ func (j *Job) Warn(err error) {
 	}
 }
 
+// FailOrWarn returns err if it is fatal, as under --strict, and otherwise warns of it.
+func (j *Job) FailOrWarn(fatal bool, err error) error {
+	if fatal {
+		return err
+	}
+	j.Warn(err)
+	return nil
+}
+
 // Show puts a tool's own words on the screen when the step ends.
 func (j *Job) Show(text string) { j.send(event.Event{Kind: event.Shown, Text: text}) }
 

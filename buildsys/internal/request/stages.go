@@ -83,9 +83,6 @@ func buildPyStages(set flags.Set) Stages {
 	return Stages{Build: true, Test: true}
 }
 
-// Runs reports whether the command works on build trees through a plan.
-func (s Stages) Runs() bool { return s.OnTrees }
-
 // stageFlags are flags that only one stage reads, and that no script would pass
 // for the sake of another.
 type stageFlags struct {

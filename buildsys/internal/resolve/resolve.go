@@ -5,7 +5,6 @@ package resolve
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,29 +26,21 @@ func Variants(ctx context.Context, r *request.Request) ([]*variant.Variant, erro
 		return nil, err
 	}
 	var sound []*variant.Variant
-	var faults []*problem.Problem
+	var faults []error
 	var work workspace
 	for _, v := range located {
 		err := work.completeOrFallBack(ctx, r, v)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		for _, p := range problem.All(err) {
-			// Variants share most causes, and each is worth telling once.
-			if !slices.ContainsFunc(faults, func(told *problem.Problem) bool { return *told == *p }) {
-				faults = append(faults, p)
-			}
-		}
+		faults = append(faults, err)
 		sameTree := func(other *variant.Variant) bool { return other.Tree == v.Tree }
 		if err == nil && !slices.ContainsFunc(sound, sameTree) {
 			sound = append(sound, v)
 		}
 	}
-	var joined []error
-	for _, p := range faults {
-		joined = append(joined, p)
-	}
-	return sound, errors.Join(joined...)
+	// Variants share most causes, and each is worth telling once.
+	return sound, problem.Distinct(func(p *problem.Problem) problem.Problem { return *p }, faults...)
 }
 
 // Locate lists the request's variants with their trees, and looks at no tool.

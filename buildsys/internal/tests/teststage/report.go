@@ -20,15 +20,6 @@ func (s *stage) skip(job *plan.Job, why string) {
 	s.whole(tests.Skipped, why)
 }
 
-// fatalIf makes p an error where the condition holds, and a warning elsewhere.
-func fatalIf(fatal bool, job *plan.Job, p error) error {
-	if fatal {
-		return p
-	}
-	job.Warn(p)
-	return nil
-}
-
 // mustRun reports whether it is a failure for no test to run.
 func (s *stage) mustRun() bool { return s.request.Stages.TestsOutright || s.Flags.Has("strict") }
 
@@ -42,7 +33,7 @@ func (s *stage) cannotRun(job *plan.Job, err error) error {
 		s.skip(job, "did not run: "+p.Summary)
 	}
 	p.Summary = "the tests did not run: " + p.Summary
-	return fatalIf(s.mustRun(), job, err)
+	return job.FailOrWarn(s.mustRun(), err)
 }
 
 func (s *stage) report(job *plan.Job, o tests.Options, result tests.Result) error {
@@ -64,7 +55,7 @@ func (s *stage) report(job *plan.Job, o tests.Options, result tests.Result) erro
 		faults = append(faults, s.noTests(job, o, result))
 	}
 	for _, stale := range result.Stale {
-		faults = append(faults, fatalIf(s.Flags.Has("strict"), job, stale))
+		faults = append(faults, job.FailOrWarn(s.Flags.Has("strict"), stale))
 	}
 	return errors.Join(faults...)
 }
@@ -88,7 +79,7 @@ func (s *stage) noTests(job *plan.Job, o tests.Options, result tests.Result) err
 	} else if result.Found == 0 {
 		s.skip(job, "no tests were found")
 	}
-	return fatalIf(s.mustRun(), job, p)
+	return job.FailOrWarn(s.mustRun(), p)
 }
 
 // testSwitchesOff lists the flags of up to three options that are named for tests, and are off in the tree.
